@@ -1,0 +1,64 @@
+/* Pictures of maps, paths and fields, drawn into memory.
+ *
+ * One scene gives terminal text, SVG or pixels. Drawing only reads the map and the field, so any
+ * number of threads may do it at once. A map with more tiles than the picture has room for is
+ * scaled down, in time that follows the picture's size; the path and its ends stay visible. */
+#ifndef TILEWAY_DRAW_H
+#define TILEWAY_DRAW_H
+
+#include "tileway.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define TW_MAX_PICTURE_SIDE 16384
+
+/* Only `map` is required. The map's edges and links are always drawn. */
+typedef struct tw_scene {
+    const tw_map *map;
+    const tw_rules *rules;   /* marks the tiles where this unit cannot stand */
+    const char *title;       /* UTF-8. Only SVG shows it, always as plain text */
+    tw_tiles path;           /* consecutive tiles, or waypoints */
+    tw_tiles starts, goals;  /* green discs and red diamonds; a path's ends are not implied */
+    const uint8_t *explored; /* width x height bytes from tw_searcher_explored */
+    const tw_field *field;   /* colours each tile by its cost */
+    bool range;              /* the field is a movement range: one tint over the ground */
+    bool arrows;             /* the field's optimal directions, where tiles have room */
+    bool numbers;            /* the field's costs, else heights or costs, where tiles have room */
+    bool hill_shading;       /* lights the heights from the north-west, as a relief map does */
+    int32_t max_side;        /* of SVG and pixels, up to TW_MAX_PICTURE_SIDE; 0 for 1600 */
+    tw_allocator allocator;  /* serves the picture and the scratch memory */
+} tw_scene;
+
+typedef struct tw_picture {
+    uint8_t *bytes;        /* text and SVG are UTF-8 and followed by a NUL */
+    size_t size;           /* without that NUL */
+    int32_t width, height; /* in pixels, or in columns and lines of text */
+    tw_allocator allocator;
+} tw_picture;
+
+typedef struct tw_terminal {
+    int32_t columns, lines; /* the room there is; 0 for no limit */
+    bool colour;            /* 256-colour escape codes and Unicode; otherwise plain ASCII */
+} tw_terminal;
+
+/* Each function fills `picture`, which is empty after a failure. A tile off the map gives
+ * TW_ERROR_OFF_MAP, and a stale field TW_ERROR_STALE. */
+
+/* Red, green and blue bytes, row after row from the top, with no padding. */
+TW_API tw_status tw_draw_pixels(const tw_scene *scene, tw_picture *picture, tw_error *error);
+/* A whole document of at most a few megabytes, whatever the map's size. */
+TW_API tw_status tw_draw_svg(const tw_scene *scene, tw_picture *picture, tw_error *error);
+/* Lines that each end in '\n'. Text is never scaled down: if it does not fit, the status is
+ * TW_ERROR_TOO_LARGE, at once, and the message gives the room it needs. */
+TW_API tw_status tw_draw_text(const tw_scene *scene, tw_terminal terminal, tw_picture *picture,
+                              tw_error *error);
+/* Releases the bytes and empties the picture. */
+TW_API void tw_picture_release(tw_picture *picture);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
