@@ -1,0 +1,156 @@
+/* Tileway: the text formats, and the document that every reader fills. Nothing here touches a
+ * file or depends on the locale. Messages name the place and the cause; the caller adds the file. */
+#ifndef TILEWAY_IO_H
+#define TILEWAY_IO_H
+
+#include "tileway/tileway.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* ---- Documents: a map as a file describes it ---- */
+
+/* Tiled's staggered isometric layouts: the axis and the parity of the shifted lines. */
+typedef enum tw_stagger {
+    TW_STAGGER_NONE,
+    TW_STAGGER_ODD_Y,
+    TW_STAGGER_EVEN_Y,
+    TW_STAGGER_ODD_X,
+    TW_STAGGER_EVEN_X
+} tw_stagger;
+
+/* The rectangle of coordinates by which a file's users name its tiles. */
+typedef struct tw_frame {
+    tw_tile origin; /* the name of the top left tile; may be negative */
+    int32_t width, height;
+    tw_stagger stagger; /* if set, the map is this rectangle turned by 45 degrees */
+} tw_frame;
+
+/* Where a raster lies. */
+typedef struct tw_georeference {
+    bool present;
+    double transform[6]; /* GDAL's affine transform, from cell corners to map coordinates */
+    char *wkt;           /* the coordinate system, or NULL; owned by the document */
+} tw_georeference;
+
+typedef struct tw_document {
+    tw_map_options map; /* ready for tw_map_create; the document owns the arrays */
+    tw_frame frame;
+    tw_georeference georeference;
+    bool states_grid;   /* map.grid came from the file rather than from the default */
+    const char *format; /* a static name, such as "text map" */
+    char notes[2048];   /* how the file was understood, one line a note */
+} tw_document;
+
+typedef enum tw_values { TW_VALUES_UNSTATED, TW_VALUES_HEIGHT, TW_VALUES_COST } tw_values;
+typedef enum tw_header { TW_HEADER_UNSTATED, TW_HEADER_YES, TW_HEADER_NO } tw_header;
+
+/* What a file leaves open. Where a guess could give a plausible wrong answer, a reader fails with
+ * TW_ERROR_FORMAT and names the program's flag for the option that settles it. */
+typedef struct tw_read_options {
+    tw_values values;      /* what the numbers mean */
+    const double *blocked; /* the numbers that mean blocked */
+    size_t blocked_count;
+    tw_header header; /* whether a table's counting first row or column is a header */
+    bool has_grid;    /* use `grid`, whatever the file states */
+    tw_grid grid;
+    tw_allocator allocator;
+} tw_read_options;
+
+/* Reads a text map, a Moving AI map or a table of numbers, going by content. `text` need not end
+ * in a zero. NULL options mean the defaults. On failure the document holds nothing. */
+TW_API tw_status tw_parse_map(const char *text, size_t size, const tw_read_options *options,
+                              tw_document *document, tw_error *error);
+/* Releases the arrays and zeroes the document. A zeroed document may be released. */
+TW_API void tw_document_release(tw_document *document);
+/* Moves the costs or heights of `layer` into `document` and blocks what either blocks. Refuses a
+ * layer of another size, or of a kind that is there already. `layer` is released in any case. */
+TW_API tw_status tw_document_merge(tw_document *document, tw_document *layer, tw_error *error);
+
+/* The map's tile for a name; false if the name is outside the frame. */
+TW_API bool tw_frame_tile(const tw_frame *frame, tw_tile name, tw_tile *tile);
+/* The reverse. The padding round a staggered map has names outside the frame. */
+TW_API tw_tile tw_frame_name(const tw_frame *frame, tw_tile tile);
+
+/* ---- For readers of other formats ---- */
+
+/* Starts a document with no layers, of the size that `frame` needs. TW_ERROR_TOO_LARGE past the
+ * limits. `stated` is the grid that the file states, or NULL; the options' grid comes first. */
+TW_API tw_status tw_document_start(tw_document *document, const char *format, tw_frame frame,
+                                   const tw_grid *stated, const tw_read_options *options,
+                                   tw_error *error);
+/* `count` zeroed items for any of the document's pointers, or NULL with `error` filled. */
+TW_API void *tw_document_allocate(const tw_document *document, size_t count, size_t item_size,
+                                  tw_error *error);
+/* Releases such a block, if the document never came to hold it. Accepts NULL. */
+TW_API void tw_document_discard(const tw_document *document, const void *block);
+/* Adds a line to the notes, as printf would format it. What does not fit is dropped. */
+TW_API void tw_document_note(tw_document *document, const char *format, ...);
+/* Takes over one number a tile, even on failure, and makes it the costs, the heights or the walls
+ * as `options` say. Tiles already marked in map.blocked, which must be TW_U8 or absent, are not
+ * looked at. Refuses numbers whose meaning is unstated, and costs that are not above 0. */
+TW_API tw_status tw_document_interpret(tw_document *document, tw_array numbers,
+                                       const tw_read_options *options, tw_error *error);
+
+/* ---- Queries ---- */
+
+typedef struct tw_listed_query {
+    tw_tile start, goal;
+    double length;    /* a scenario's optimal length; NaN in a CSV */
+    double tolerance; /* how far a true cost may be from `length`, which is rounded */
+    size_t line;      /* from 1 */
+} tw_listed_query;
+
+typedef struct tw_query_list {
+    tw_listed_query *queries;
+    size_t count;
+    bool scenario;                 /* a Moving AI scenario */
+    int32_t map_width, map_height; /* as a scenario states them; else 0 */
+    tw_allocator allocator;
+} tw_query_list;
+
+/* Reads a Moving AI scenario, or lines of x0,y0,x1,y1 under an optional header. `allocator` may be
+ * NULL. On failure the list holds nothing. */
+TW_API tw_status tw_parse_queries(const char *text, size_t size, const tw_allocator *allocator,
+                                  tw_query_list *list, tw_error *error);
+TW_API void tw_query_list_release(tw_query_list *list);
+
+/* ---- Rules and numbers as text ---- */
+
+/* Sets climb, climb_up and climb_down from a name, such as "steep" or "linear:2,0.5". */
+TW_API tw_status tw_parse_climb(const char *text, tw_rules_options *rules, tw_error *error);
+/* Reads all of `text` as a decimal number, "inf" or "nan". */
+TW_API bool tw_parse_number(const char *text, size_t size, double *value);
+
+/* ---- Writing and generating ---- */
+
+/* Writes the map as a text map of exactly (width + 1) x height bytes, with no final zero. The
+ * digits are its costs if `values` is TW_VALUES_COST, else its heights. TW_ERROR_UNSUPPORTED if one
+ * is no digit. Other layers, edges and links are left out. */
+TW_API tw_status tw_format_text_map(const tw_map *map, tw_values values, char *text,
+                                    size_t capacity, tw_error *error);
+
+typedef enum tw_landscape {
+    TW_MAZE,   /* corridors with a few loops; all open tiles are joined, the four corners included */
+    TW_TERRAIN /* hills of heights 0 to 9, or costs 1 to 9, with lakes */
+} tw_landscape;
+
+typedef struct tw_generate_options {
+    tw_landscape landscape;
+    int32_t width, height;
+    tw_grid grid;
+    uint64_t seed;
+    tw_values values; /* TW_VALUES_COST makes a terrain's numbers costs */
+    tw_allocator allocator;
+} tw_generate_options;
+
+/* The same options give the same map on every platform. */
+TW_API tw_status tw_generate(const tw_generate_options *options, tw_document *document,
+                             tw_error *error);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
