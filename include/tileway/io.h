@@ -41,6 +41,7 @@ typedef struct tw_document {
     bool states_grid;   /* map.grid came from the file rather than from the default */
     const char *format; /* a static name, such as "text map" */
     char notes[2048];   /* how the file was understood, one line a note */
+    char question[1024]; /* if not empty, what must be settled before the map is searched */
 } tw_document;
 
 typedef enum tw_values { TW_VALUES_UNSTATED, TW_VALUES_HEIGHT, TW_VALUES_COST } tw_values;
@@ -64,6 +65,8 @@ TW_API tw_status tw_parse_map(const char *text, size_t size, const tw_read_optio
                               tw_document *document, tw_error *error);
 /* Releases the arrays and zeroes the document. A zeroed document may be released. */
 TW_API void tw_document_release(tw_document *document);
+/* Releases the arrays in `map` alone, once tw_map_create has copied them. */
+TW_API void tw_document_release_layers(tw_document *document);
 /* Moves the costs or heights of `layer` into `document` and blocks what either blocks. Refuses a
  * layer of another size, or of a kind that is there already. `layer` is released in any case. */
 TW_API tw_status tw_document_merge(tw_document *document, tw_document *layer, tw_error *error);

@@ -1,0 +1,23 @@
+/* Bad usage or input ends the program with status 2 and one line on standard error. */
+#ifndef TILEWAY_CLI_FAIL_H
+#define TILEWAY_CLI_FAIL_H
+
+#include "tileway/tileway.h"
+
+#ifdef __GNUC__
+#define PRINTF_LIKE(at) __attribute__((format(printf, at, (at) + 1)))
+#else
+#define PRINTF_LIKE(at)
+#endif
+
+enum { EXIT_ANSWERED = 0, EXIT_NO_ANSWER = 1, EXIT_BAD_INPUT = 2 };
+
+/* Also removes an unfinished output file. */
+_Noreturn void fail(const char *format, ...) PRINTF_LIKE(1);
+/* Fails with "place: message" if the status is an error, and otherwise returns it. `place` may be
+ * NULL. */
+tw_status require(tw_status status, const char *place, const tw_error *error);
+/* Zeroed memory, to be freed. Never NULL. */
+void *allocate(size_t count, size_t item_size);
+
+#endif
