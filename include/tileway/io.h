@@ -1,5 +1,6 @@
 /* Tileway: the text formats, and the document that every reader fills. Nothing here touches a
- * file or depends on the locale. Messages name the place and the cause; the caller adds the file. */
+ * file or depends on the locale. Messages name the place and the cause; the caller adds the file.
+ */
 #ifndef TILEWAY_IO_H
 #define TILEWAY_IO_H
 
@@ -38,14 +39,16 @@ typedef struct tw_document {
     tw_map_options map; /* ready for tw_map_create; the document owns the arrays */
     tw_frame frame;
     tw_georeference georeference;
-    bool states_grid;   /* map.grid came from the file rather than from the default */
-    const char *format; /* a static name, such as "text map" */
-    char notes[2048];   /* how the file was understood, one line a note */
+    tw_grid grid;        /* by the frame's names; map.grid has the other parity at an odd origin */
+    bool states_grid;    /* the grid came from the file */
+    const char *format;  /* a static name, such as "text map" */
+    char notes[2048];    /* how the file was understood, one line a note */
     char question[1024]; /* if not empty, what must be settled before the map is searched */
 } tw_document;
 
 typedef enum tw_values { TW_VALUES_UNSTATED, TW_VALUES_HEIGHT, TW_VALUES_COST } tw_values;
 typedef enum tw_header { TW_HEADER_UNSTATED, TW_HEADER_YES, TW_HEADER_NO } tw_header;
+typedef enum tw_decimal { TW_DECIMAL_UNSTATED, TW_DECIMAL_POINT, TW_DECIMAL_COMMA } tw_decimal;
 
 /* What a file leaves open. Where a guess could give a plausible wrong answer, a reader fails with
  * TW_ERROR_FORMAT and names the program's flag for the option that settles it. */
@@ -53,8 +56,11 @@ typedef struct tw_read_options {
     tw_values values;      /* what the numbers mean */
     const double *blocked; /* the numbers that mean blocked */
     size_t blocked_count;
-    tw_header header; /* whether a table's counting first row or column is a header */
-    bool has_grid;    /* use `grid`, whatever the file states */
+    tw_header header;   /* whether a table's counting first row or column is a header */
+    tw_decimal decimal; /* a table's decimal mark; the other mark then groups thousands */
+    bool has_empty;     /* a table's empty cells hold `empty`, or are blocked if that is NaN */
+    double empty;
+    bool has_grid; /* use `grid`, whatever the file states */
     tw_grid grid;
     tw_allocator allocator;
 } tw_read_options;
@@ -118,6 +124,10 @@ typedef struct tw_query_list {
 TW_API tw_status tw_parse_queries(const char *text, size_t size, const tw_allocator *allocator,
                                   tw_query_list *list, tw_error *error);
 TW_API void tw_query_list_release(tw_query_list *list);
+/* Reads a path: lines of x,y under an optional header, or the "path" of the program's JSON. Writes
+ * up to `capacity` tiles and sets `count` to how many there are. `allocator` may be NULL. */
+TW_API tw_status tw_parse_path(const char *text, size_t size, const tw_allocator *allocator,
+                               tw_tile *tiles, size_t capacity, size_t *count, tw_error *error);
 
 /* ---- Rules and numbers as text ---- */
 
@@ -135,7 +145,7 @@ TW_API tw_status tw_format_text_map(const tw_map *map, tw_values values, char *t
                                     size_t capacity, tw_error *error);
 
 typedef enum tw_landscape {
-    TW_MAZE,   /* corridors with a few loops; all open tiles are joined, the four corners included */
+    TW_MAZE, /* corridors with a few loops; all open tiles are joined, the four corners included */
     TW_TERRAIN /* hills of heights 0 to 9, or costs 1 to 9, with lakes */
 } tw_landscape;
 

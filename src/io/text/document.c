@@ -1,0 +1,192 @@
+/* The life of a document. */
+#include "formats.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+enum { FARTHEST_ORIGIN = 1 << 30 }; /* so that no name overflows */
+
+static tw_status check_size(size_t width, size_t height, tw_error *error) {
+    if (width == 0 || height == 0) {
+        return tw_fail(error, TW_ERROR_FORMAT, "the map has no tiles");
+    }
+    if (width > TW_MAX_SIDE || height > TW_MAX_SIDE || width > TW_MAX_TILES / height) {
+        return tw_fail(error, TW_ERROR_TOO_LARGE,
+                       "a map of %zu x %zu is past the limit of %d tiles, or %d a side", width,
+                       height, TW_MAX_TILES, TW_MAX_SIDE);
+    }
+    return TW_OK;
+}
+
+static bool is_near(int32_t coordinate) {
+    return coordinate >= -FARTHEST_ORIGIN && coordinate <= FARTHEST_ORIGIN;
+}
+
+tw_status tw_document_start(tw_document *document, const char *format, tw_frame frame,
+                            const tw_grid *stated, const tw_read_options *options,
+                            tw_error *error) {
+    const tw_read_options defaults = {0};
+    options = options ? options : &defaults;
+    memset(document, 0, sizeof *document);
+    tw_status status = check_size(frame.width < 0 ? 0 : (size_t)frame.width,
+                                  frame.height < 0 ? 0 : (size_t)frame.height, error);
+    if (status != TW_OK) {
+        return status;
+    }
+    if (!is_near(frame.origin.x) || !is_near(frame.origin.y)) {
+        return tw_fail(error, TW_ERROR_TOO_LARGE, "the map starts more than %d tiles from 0,0",
+                       FARTHEST_ORIGIN);
+    }
+    tw_tile size = tw_frame_map_size(&frame);
+    status = check_size((size_t)size.x, (size_t)size.y, error);
+    if (status != TW_OK) {
+        return status;
+    }
+    tw_grid grid = stated ? *stated : TW_SQUARE4;
+    document->grid = options->has_grid ? options->grid : grid;
+    if (frame.stagger != TW_STAGGER_NONE && document->grid > TW_SQUARE8) {
+        return tw_fail(error, TW_ERROR_ARGUMENT,
+                       "a staggered map is a grid of squares: use --grid square4 or square8");
+    }
+    document->states_grid = stated && document->grid == *stated;
+    document->format = format;
+    document->frame = frame;
+    document->map.width = size.x;
+    document->map.height = size.y;
+    document->map.grid = tw_frame_grid(&frame, document->grid);
+    document->map.allocator = options->allocator;
+    return TW_OK;
+}
+
+tw_status tw_document_start_rows(tw_document *document, const char *format, size_t width,
+                                 size_t height, const tw_grid *stated,
+                                 const tw_read_options *options, tw_error *error) {
+    tw_status status = check_size(width, height, error);
+    if (status != TW_OK) {
+        return status;
+    }
+    tw_frame frame = {.width = (int32_t)width, .height = (int32_t)height};
+    return tw_document_start(document, format, frame, stated, options, error);
+}
+
+void *tw_document_allocate(const tw_document *document, size_t count, size_t item_size,
+                           tw_error *error) {
+    void *block = tw_allocate(&document->map.allocator, count, item_size);
+    if (!block) {
+        (void)tw_fail(error, TW_ERROR_MEMORY, "out of memory for %zu values", count);
+        return NULL;
+    }
+    return memset(block, 0, count * item_size);
+}
+
+void tw_document_discard(const tw_document *document, const void *block) {
+    tw_release(&document->map.allocator, (void *)block);
+}
+
+void tw_document_note(tw_document *document, const char *format, ...) {
+    size_t used = strlen(document->notes);
+    size_t room = sizeof document->notes - used;
+    va_list values;
+    va_start(values, format);
+    int size = vsnprintf(document->notes + used, room, format, values);
+    va_end(values);
+    bool fits = size >= 0 && (size_t)size + 2 <= room;
+    if (fits) {
+        memcpy(document->notes + used + size, "\n", 2);
+    } else {
+        document->notes[used] = 0;
+    }
+}
+
+void tw_document_release_layers(tw_document *document) {
+    tw_map_options *map = &document->map;
+    tw_array *layers[] = {&map->blocked, &map->costs, &map->heights, &map->terrain};
+    for (size_t i = 0; i < sizeof layers / sizeof layers[0]; i++) {
+        tw_document_discard(document, layers[i]->data);
+        layers[i]->data = NULL;
+    }
+    tw_document_discard(document, map->cell_widths);
+    tw_document_discard(document, map->cell_heights);
+    map->cell_widths = map->cell_heights = NULL;
+}
+
+void tw_document_release(tw_document *document) {
+    tw_document_release_layers(document);
+    tw_document_discard(document, document->georeference.wkt);
+    memset(document, 0, sizeof *document);
+}
+
+static tw_status check_layer(const tw_document *document, const tw_document *layer,
+                             tw_error *error) {
+    const tw_map_options *ours = &document->map;
+    const tw_map_options *theirs = &layer->map;
+    if (layer->question[0]) {
+        return tw_fail(error, TW_ERROR_FORMAT, "%s", layer->question);
+    }
+    if (layer->frame.stagger != document->frame.stagger) {
+        return tw_fail(error, TW_ERROR_FORMAT, "a layer and its map must be staggered alike");
+    }
+    if (theirs->width != ours->width || theirs->height != ours->height) {
+        return tw_fail(error, TW_ERROR_FORMAT, "the layer is %d x %d, but the map is %d x %d",
+                       layer->frame.width, layer->frame.height, document->frame.width,
+                       document->frame.height);
+    }
+    bool costs = ours->costs.data && theirs->costs.data;
+    if (costs || (ours->heights.data && theirs->heights.data)) {
+        return tw_fail(error, TW_ERROR_FORMAT,
+                       "the map holds %s already; if its numbers are %s, say so with --values %s",
+                       costs ? "costs" : "heights", costs ? "heights" : "costs",
+                       costs ? "height" : "cost");
+    }
+    if (theirs->terrain.data) {
+        return tw_fail(error, TW_ERROR_FORMAT, "a layer must hold numbers, not terrain names");
+    }
+    return TW_OK;
+}
+
+static void take_array(tw_array *ours, tw_array *theirs) {
+    if (!ours->data) {
+        *ours = *theirs;
+        theirs->data = NULL;
+    }
+}
+
+static void take_layers(tw_document *document, tw_document *layer) {
+    tw_map_options *ours = &document->map;
+    tw_map_options *theirs = &layer->map;
+    take_array(&ours->costs, &theirs->costs);
+    take_array(&ours->heights, &theirs->heights);
+    take_array(&ours->blocked, &theirs->blocked);
+    if (theirs->blocked.data) {
+        uint8_t *blocked = (uint8_t *)ours->blocked.data;
+        const uint8_t *more = theirs->blocked.data;
+        for (size_t i = 0, count = tw_document_tiles(document); i < count; i++) {
+            blocked[i] |= more[i];
+        }
+    }
+    /* Walls from an image over heights from a raster still lie where the raster does. */
+    if (!document->georeference.present && layer->georeference.present) {
+        document->georeference = layer->georeference;
+        layer->georeference.wkt = NULL;
+    }
+    if (!ours->cell_widths) {
+        ours->cell_widths = theirs->cell_widths;
+        ours->cell_heights = theirs->cell_heights;
+        theirs->cell_widths = theirs->cell_heights = NULL;
+    }
+    for (const char *note = layer->notes; *note;) {
+        size_t size = strcspn(note, "\n");
+        tw_document_note(document, "Layer (%s): %.*s", layer->format, (int)size, note);
+        note += size + (note[size] != 0);
+    }
+}
+
+tw_status tw_document_merge(tw_document *document, tw_document *layer, tw_error *error) {
+    tw_status status = check_layer(document, layer, error);
+    if (status == TW_OK) {
+        take_layers(document, layer);
+    }
+    tw_document_release(layer);
+    return status;
+}
