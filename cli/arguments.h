@@ -39,7 +39,24 @@ typedef struct arguments {
     const char *files[2];
     given_flag *given;
     size_t count;
+    char *flag_file; /* the text of --flags, which values point into */
 } arguments;
+
+typedef struct command {
+    const char *name;
+    command_bit bit;
+    int file_count;
+    const char *usage, *summary, *details, *example;
+    int (*run)(const arguments *args);
+} command;
+
+/* Reads the words after the command's name. */
+arguments parse_arguments(const command *chosen, int count, char **words);
+void release_arguments(arguments *args);
+/* The program's groups of flags in turn, then NULL. */
+const flag_group *flag_group_at(size_t index);
+/* Whether the flag may be repeated. */
+bool flag_repeats(const flag *f);
 
 /* These stop the program at a value that makes no sense, naming the flag. */
 

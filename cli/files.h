@@ -17,22 +17,22 @@ extern const flag_group file_flag_groups[];
 
 /* Reads the map or a layer; false if the file is in none of these formats. A layer is read into
  * another document than the job's, and is refused here if it does not lie on the job's. */
-bool files_read(job *job, const input *file, const tw_read_options *options,
+bool files_read(map_job *job, const input *file, const tw_read_options *options,
                 tw_document *document);
 /* Adds to job->rule_options what the files say, before the rules are made. */
-void files_adjust_rules(job *job);
+void files_adjust_rules(map_job *job);
 /* Turns a flag's value into the name of a tile; false if it is meant as a plain X,Y. */
-bool files_locate(const job *job, const char *flag_name, const char *text, tw_tile *name);
+bool files_locate(const map_job *job, const char *flag_name, const char *text, tw_tile *name);
 /* Fills up to MAX_FACTS and returns how many. */
-size_t files_route_facts(const job *job, const tw_path *path, fact *facts);
+size_t files_route_facts(const map_job *job, const tw_path *path, fact *facts);
 /* Whether these formats write the command's answer as `ending`, such as ".gpx", in lower case.
  * Asked before the search, and before the program's own formats. Pictures are not asked about. */
-bool files_can_write(const job *job, const char *ending);
+bool files_can_write(const map_job *job, const char *ending);
 /* `running` is the cost so far at each tile. */
-void files_write_route(const job *job, const char *ending, const tw_path *path,
+void files_write_route(const map_job *job, const char *ending, const tw_path *path,
                        const double *running, const output *out);
-void files_write_field(job *job, const char *ending, const tw_field *field, const output *out);
+void files_write_field(map_job *job, const char *ending, const tw_field *field, const output *out);
 void files_write_png(const tw_picture *picture, const output *out);
-void files_close(job *job);
+void files_close(map_job *job);
 
 #endif

@@ -5,16 +5,17 @@
 #include <stdbool.h>
 
 typedef struct progress {
-    const char *label; /* NULL shows nothing */
-    double due_us;     /* of the next update */
+    const char *label;  /* NULL shows nothing */
+    double due_us;      /* of the next update */
+    double base, share; /* the part of the whole that the current call covers */
     bool shown;
 } progress;
 
 /* Nothing appears for the first half second. */
-void progress_start(progress *progress, const char *label);
+void progress_start(progress *state, const char *label);
 /* Has the type of tw_searcher_options.progress; `context` is the progress. Returns true. */
 bool progress_update(void *context, double fraction);
 /* Wipes the line. */
-void progress_end(progress *progress);
+void progress_end(progress *state);
 
 #endif

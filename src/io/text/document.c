@@ -3,6 +3,7 @@
 
 #include <stdarg.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum { FARTHEST_ORIGIN = 1 << 30 }; /* so that no name overflows */
@@ -72,12 +73,15 @@ tw_status tw_document_start_rows(tw_document *document, const char *format, size
 
 void *tw_document_allocate(const tw_document *document, size_t count, size_t item_size,
                            tw_error *error) {
-    void *block = tw_allocate(&document->map.allocator, count, item_size);
+    /* calloc touches no page, so a header that promises too much costs nothing. */
+    const tw_allocator *allocator = &document->map.allocator;
+    void *block = allocator->allocate ? tw_allocate(allocator, count, item_size)
+                                      : calloc(count ? count : 1, item_size);
     if (!block) {
         (void)tw_fail(error, TW_ERROR_MEMORY, "out of memory for %zu values", count);
         return NULL;
     }
-    return memset(block, 0, count * item_size);
+    return allocator->allocate ? memset(block, 0, count * item_size) : block;
 }
 
 void tw_document_discard(const tw_document *document, const void *block) {

@@ -1,0 +1,37 @@
+#include "fail.h"
+
+#include "system.h"
+
+#include <stdarg.h>
+#include <stdlib.h>
+
+_Noreturn void fail(const char *format, ...) {
+    char message[4096];
+    va_list values;
+    va_start(values, format);
+    vsnprintf(message, sizeof message, format, values);
+    va_end(values);
+    /* A name may hold line ends or escape codes. */
+    for (char *at = message; *at; at++) {
+        *at = is_control(*at) ? '?' : *at;
+    }
+    fflush(stdout);
+    fprintf(stderr, "%stileway: %s\n", is_terminal(stderr) ? WIPE_LINE : "", message);
+    output_abandon();
+    _Exit(EXIT_BAD_INPUT);
+}
+
+tw_status require(tw_status status, const char *place, const tw_error *error) {
+    if (status < 0) {
+        fail("%s%s%s", place ? place : "", place ? ": " : "", error->message);
+    }
+    return status;
+}
+
+void *allocate(size_t count, size_t item_size) {
+    void *block = calloc(count ? count : 1, item_size);
+    if (!block) {
+        fail("out of memory for %zu items of %zu bytes", count, item_size);
+    }
+    return block;
+}
