@@ -6,7 +6,7 @@
 
 /* A number about a route: a key in the JSON, and a line for a person. */
 typedef struct fact {
-    const char *key, *label, *unit; /* such as "length_m", "Length" and "m" */
+    const char *key, *label, *unit; /* such as "length", "Length" and "m" */
     double value;
 } fact;
 
@@ -19,7 +19,9 @@ extern const flag_group file_flag_groups[];
  * another document than the job's, and is refused here if it does not lie on the job's. */
 bool files_read(map_job *job, const input *file, const tw_read_options *options,
                 tw_document *document);
-/* Adds to job->rule_options what the files say, before the rules are made. */
+/* Refuses flags for kinds of file that were not read. `kinds` has a bit for each tw_file_kind. */
+void files_check_flags(const map_job *job, unsigned kinds);
+/* Once every file is read, refuses the flags that none of them used. */
 void files_adjust_rules(map_job *job);
 /* Turns a flag's value into the name of a tile; false if it is meant as a plain X,Y. */
 bool files_locate(const map_job *job, const char *flag_name, const char *text, tw_tile *name);

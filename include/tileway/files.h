@@ -1,0 +1,158 @@
+/* Tileway: the formats that need other libraries. Link tileway::files.
+ *
+ * A format whose library was missing at build time gives TW_ERROR_UNSUPPORTED, with a message that
+ * says what to install. GDAL is loaded only once a call needs it. Only local files are ever read,
+ * and PROJ's downloads are turned off for the process.
+ * Messages name the place and the cause; the caller adds the file. A document's arrays come from
+ * the options' allocator, and scratch memory from malloc. */
+#ifndef TILEWAY_FILES_H
+#define TILEWAY_FILES_H
+
+#include "tileway/draw.h"
+#include "tileway/io.h"
+
+#include <stdio.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* ---- Reading ---- */
+
+typedef enum tw_file_kind {
+    TW_FILE_TEXT,  /* none of the others: left to tw_parse_map */
+    TW_FILE_TILED, /* XML or JSON */
+    TW_FILE_NAMES, /* a table of terrain names */
+    TW_FILE_IMAGE,
+    TW_FILE_RASTER /* GeoTIFF, Esri ASCII or SRTM */
+} tw_file_kind;
+
+typedef struct tw_file {
+    const char *path; /* locates tilesets and side files; NULL if there is none */
+    const char *bytes;
+    size_t size;
+} tw_file;
+
+typedef struct tw_strings {
+    const char *const *items;
+    size_t count;
+} tw_strings;
+
+/* Names match in any letter case. A layer may be named with its groups ("Indoors/Walls"), and a
+ * member of a class property with its path ("Biome.move_cost"). */
+typedef struct tw_tiled_options {
+    tw_strings wall_layers;      /* besides "collision" and "collisions" */
+    tw_strings wall_properties;  /* NAME or NAME=VALUE, besides "collides", "solid" and "blocked" */
+    tw_strings skipped_layers;   /* read as if they were not there */
+    const char *cost_property;   /* instead of "cost", "moveCost" and "move_cost" */
+    const char *height_property; /* there is no default */
+    bool wall_shapes;            /* a tile with a collision shape is a wall */
+    bool open;                   /* accept a map in which nothing marks a wall or a cost */
+} tw_tiled_options;
+
+/* What one kind of unit pays for each terrain name. */
+typedef struct tw_terrain_costs tw_terrain_costs;
+
+/* Turns the numbers stored in an image or a raster into heights or costs. */
+typedef struct tw_scale {
+    double factor;    /* 0 if not given */
+    bool has_range;   /* instead of a factor, for unsigned 8- and 16-bit numbers */
+    double low, high; /* what black and white stand for */
+} tw_scale;
+
+typedef enum tw_units {
+    TW_UNITS_UNSTATED,
+    TW_UNITS_METRES,
+    TW_UNITS_FEET,
+    TW_UNITS_DEGREES
+} tw_units;
+
+/* A zeroed struct means the defaults. */
+typedef struct tw_file_options {
+    tw_read_options read;
+    tw_tiled_options tiled;
+    const tw_terrain_costs *terrain_costs;
+    tw_scale height_scale, cost_scale; /* read.values chooses between them */
+    double threshold; /* in an image, darker than this (above 0, up to 1) is a wall; 0 for none */
+    int band;         /* of a raster, from 1; 0 if it has only one */
+    const char *crs;  /* a raster's coordinate system, such as "EPSG:32632"; overrides the file's */
+    tw_units units;   /* of a raster's coordinates, taken as true lengths; not with `crs` */
+    /* What the rules will do, so that a reader asks only about units that matter. */
+    bool has_cell_size;  /* they give a cell's size, so the file need not */
+    bool needs_metres;   /* they give walking times or limit the slope */
+    bool ignores_height; /* they neither charge for nor limit climbing */
+    /* Unless NULL, called with the path of each further file that is read, such as a tileset. */
+    void (*on_file)(void *context, const char *path);
+    /* Unless NULL, called as a large raster is read. Return false to cancel. */
+    bool (*progress)(void *context, double fraction);
+    void *context;
+} tw_file_options;
+
+/* Goes by content, except for SRTM tiles, which have only their ".hgt". */
+TW_API tw_file_kind tw_identify_file(const tw_file *file);
+/* Reads a map of any kind. NULL options mean the defaults. On failure the document holds nothing.
+ * Do not search a document whose `question` is not empty. */
+TW_API tw_status tw_read_file(const tw_file *file, const tw_file_options *options,
+                              tw_document *document, tw_error *error);
+/* The same for a regular file on disk. */
+TW_API tw_status tw_load_file(const char *path, const tw_file_options *options,
+                              tw_document *document, tw_error *error);
+
+/* Reads lines of "PATTERN = COST" or "PATTERN = blocked". In a pattern, * is any text and ? any one
+ * character. The first line that matches a name prices it, but a special case of that line's
+ * pattern wins wherever it stands. */
+TW_API tw_status tw_parse_terrain_costs(const char *text, size_t size, tw_terrain_costs **costs,
+                                        tw_error *error);
+/* Accepts NULL. */
+TW_API void tw_terrain_costs_destroy(tw_terrain_costs *costs);
+
+/* ---- Places on a raster ---- */
+
+typedef enum tw_coordinates {
+    TW_MAP_COORDINATES,   /* x and y in the raster's own system */
+    TW_LATITUDE_LONGITUDE /* in that order, in degrees on WGS 84 */
+} tw_coordinates;
+
+/* The cell that holds a point. TW_ERROR_OFF_MAP, with the raster's extent, if none does. */
+TW_API tw_status tw_locate(const tw_document *raster, tw_coordinates coordinates, double first,
+                           double second, tw_tile *tile, tw_error *error);
+/* TW_ERROR_FORMAT if both documents are georeferenced and their cells do not coincide. */
+TW_API tw_status tw_check_alignment(const tw_document *base, const tw_document *layer,
+                                    tw_error *error);
+
+/* ---- Routes and fields ---- */
+
+typedef struct tw_route {
+    const tw_document *document; /* its layers may have been released */
+    const tw_map *map;
+    const tw_rules_options *rules;
+    tw_tiles tiles;
+    double cost;
+    const double *running; /* the cost so far at each tile; only CSV needs it */
+} tw_route;
+
+/* In the units of the cell size and the heights. Length is measured on the level. */
+typedef struct tw_route_totals {
+    double length, ascent, descent;
+    double seconds; /* the cost under a walking-time rule, else NaN */
+} tw_route_totals;
+
+typedef enum tw_route_format { TW_ROUTE_GEOJSON, TW_ROUTE_GPX, TW_ROUTE_CSV } tw_route_format;
+
+/* The route's tiles must be on its map. */
+TW_API tw_route_totals tw_measure_route(const tw_route *route);
+/* CSV needs a georeferenced document, and the others its coordinate system too. A route with no
+ * tiles gives a valid file with no points. */
+TW_API tw_status tw_write_route(const tw_route *route, tw_route_format format, FILE *stream,
+                                tw_error *error);
+/* Writes the field's costs as 64-bit reals that lie on `document`, with NaN as no-data. */
+TW_API tw_status tw_write_geotiff(const tw_document *document, const tw_field *field,
+                                  const char *path, tw_error *error);
+/* Writes a picture from tw_draw_pixels. */
+TW_API tw_status tw_write_png(const tw_picture *picture, FILE *stream, tw_error *error);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,282 @@
+/* Tables of terrain names, Battle for Wesnoth's maps among them. */
+#include "readers.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+enum { SAMPLE_BYTES = 1 << 16, SAMPLE_LINES = 8, CACHE_SIZE = 1 << 12 };
+
+/* ---- Names ---- */
+
+static tw_span last_word(tw_span cell) {
+    const char *start = cell.end;
+    while (start > cell.start && !tw_is_blank(start[-1]))
+        start--;
+    return (tw_span){start, cell.end};
+}
+
+static bool is_word(tw_span cell) {
+    cell = last_word(cell);
+    return cell.start < cell.end && (tw_is_letter(*cell.start) || *cell.start == '_') &&
+           !tw_is_table_value(cell);
+}
+
+/* Wesnoth's codes are a base and perhaps ^ and an overlay, each of two to four characters. */
+static bool is_code(tw_span name) {
+    size_t size = tw_span_size(name);
+    const char *caret = memchr(name.start, '^', size);
+    size_t base = caret ? (size_t)(caret - name.start) : size;
+    return base >= 2 && base <= 4 && size - base <= 5 &&
+           (*name.start == '_' || (*name.start >= 'A' && *name.start <= 'Z'));
+}
+
+static bool is_number(tw_span cell) {
+    int32_t value;
+    return tw_span_whole(cell, &value);
+}
+
+/* Whether the cell starts with a player's number. */
+static bool is_numbered(tw_span cell) {
+    return is_number(tw_trim((tw_span){cell.start, last_word(cell).start}));
+}
+
+static bool is_row_of_words(tw_span line) {
+    tw_cells cells = tw_cells_of(line, tw_find_separator(line));
+    size_t words = 0, others = 0;
+    for (tw_span cell; tw_next_cell(&cells, &cell);) {
+        words += is_word(cell);
+        others += !is_word(cell) && cell.start < cell.end;
+    }
+    return words >= 2 && words > others;
+}
+
+/* Older Wesnoth maps start with lines such as "border_size=1". */
+static bool is_setting(tw_span line) {
+    return memchr(line.start, '=', tw_span_size(line)) &&
+           !memchr(line.start, ',', tw_span_size(line));
+}
+
+/* Titles and headers are words too, so this goes by the last lines of a sample. */
+bool tw_files_holds_names(const tw_file *file) {
+    tw_lines lines;
+    char *copy;
+    if (tw_lines_open(file->bytes, file->size < SAMPLE_BYTES ? file->size : SAMPLE_BYTES,
+                      &(tw_allocator){0}, &lines, &copy, NULL) != TW_OK)
+        return false;
+    size_t seen = 0, run = 0;
+    bool listed = false;
+    if (!tw_is_moving_ai(lines) && !memchr(lines.rest.start, 0, tw_span_size(lines.rest))) {
+        for (; seen < SAMPLE_LINES && tw_next_line(&lines); seen++) {
+            run = is_row_of_words(lines.line) ? run + 1 : 0;
+            listed = tw_find_separator(lines.line) != ' ';
+        }
+    }
+    free(copy);
+    /* Words between spaces are more likely prose than a map. */
+    return listed && run >= (seen < 2 ? 1 : 2);
+}
+
+/* ---- The table's shape ---- */
+
+typedef struct table {
+    tw_lines rows; /* before the first row of names */
+    char separator;
+    size_t width, height;
+    size_t first_column; /* 1 if rows are numbered */
+    bool has_title, has_header, wesnoth;
+} table;
+
+static tw_span first_cell(tw_span line, char separator) {
+    tw_cells cells = tw_cells_of(line, separator);
+    tw_span cell;
+    tw_next_cell(&cells, &cell);
+    return cell;
+}
+
+/* A row of a table of words that holds numbers alone names the columns. */
+static bool is_numbering(tw_span line, char separator) {
+    tw_cells cells = tw_cells_of(line, separator);
+    tw_span cell;
+    tw_next_cell(&cells, &cell);
+    while (tw_next_cell(&cells, &cell))
+        if (cell.start < cell.end && !is_number(cell))
+            return false;
+    return true;
+}
+
+static void find_first_row(table *t, const tw_file_options *options) {
+    tw_lines ahead = t->rows;
+    while (tw_next_line(&ahead) && is_setting(ahead.line)) {
+        t->rows = ahead;
+        t->wesnoth = true;
+    }
+    ahead = t->rows;
+    tw_span sample = {NULL, NULL};
+    for (size_t i = 0; i < SAMPLE_LINES && tw_next_line(&ahead); i++)
+        sample = ahead.line;
+    if (!sample.start)
+        return;
+    t->separator = tw_find_separator(sample);
+    t->width = tw_count_cells(sample, t->separator);
+    bool words = is_row_of_words(sample);
+    t->first_column = words && is_number(first_cell(sample, t->separator));
+
+    ahead = t->rows;
+    tw_next_line(&ahead);
+    /* A first row that is merely too short or too long is an error, not a title. */
+    size_t count = tw_count_cells(ahead.line, t->separator);
+    t->has_title = count == 1 && t->width > 1 && tw_longest_word(ahead.line) > 2;
+    if (t->has_title) {
+        t->rows = ahead;
+        tw_next_line(&ahead);
+    }
+    t->has_header =
+        options->read.header == TW_HEADER_YES || (words && is_numbering(ahead.line, t->separator));
+    if (t->has_header)
+        t->rows = ahead;
+}
+
+static tw_status measure(table *t, const char *path, tw_error *error) {
+    bool codes = true;
+    t->wesnoth |= tw_files_has_ending(path, ".map");
+    for (tw_lines rows = t->rows; tw_next_line(&rows); t->height++) {
+        tw_cells cells = tw_cells_of(rows.line, t->separator);
+        size_t count = 0, gap = 0;
+        tw_span cell;
+        for (size_t column = 1; tw_next_cell(&cells, &cell); column++) {
+            if (cell.start == cell.end)
+                continue;
+            gap = gap || column == count + 1 ? gap : count + 1;
+            count = column;
+            if (column <= t->first_column || !codes)
+                continue;
+            codes = is_code(last_word(cell));
+            t->wesnoth =
+                t->wesnoth || memchr(cell.start, '^', tw_span_size(cell)) || is_numbered(cell);
+        }
+        if (gap)
+            return tw_fail(error, TW_ERROR_FORMAT, "line %zu, column %zu: the cell is empty",
+                           rows.number, gap);
+        if (count != t->width)
+            return tw_fail(error, TW_ERROR_FORMAT, "line %zu has %zu names, but others have %zu",
+                           rows.number, count, t->width);
+    }
+    t->wesnoth &= codes;
+    return TW_OK;
+}
+
+/* ---- Pricing ---- */
+
+typedef struct priced_name {
+    tw_span cell;
+    double cost;
+} priced_name;
+
+typedef struct pricer {
+    const tw_terrain_costs *costs;
+    bool wesnoth;
+    tw_listing missing;
+    priced_name cache[CACHE_SIZE];
+} pricer;
+
+static double look_up(pricer *p, tw_span cell) {
+    tw_span pattern;
+    double cost = tw_files_terrain_cost(p->costs, cell, &pattern);
+    /* "1 Kh" is a label and a name, but "deep water" is one name. */
+    bool spelled_out = memchr(pattern.start, ' ', tw_span_size(pattern));
+    if (!spelled_out && (p->wesnoth || is_numbered(cell))) {
+        cell = last_word(cell);
+        cost = tw_files_terrain_cost(p->costs, cell, &pattern);
+    }
+    if (cost == 0)
+        tw_files_list(&p->missing, cell);
+    return cost == 0 ? 1 : cost;
+}
+
+static double price(pricer *p, tw_span cell) {
+    size_t size = tw_span_size(cell);
+    uint32_t hash = 2166136261U; /* FNV-1a */
+    for (size_t i = 0; i < size; i++)
+        hash = (hash ^ (uint8_t)cell.start[i]) * 16777619U;
+    priced_name *known = &p->cache[hash % CACHE_SIZE];
+    if (!known->cell.start || tw_span_size(known->cell) != size ||
+        memcmp(known->cell.start, cell.start, size) != 0)
+        *known = (priced_name){cell, look_up(p, cell)};
+    return known->cost;
+}
+
+static tw_status price_all(const table *t, pricer *p, tw_document *document, tw_error *error) {
+    double *costs =
+        tw_document_allocate(document, tw_document_tiles(document), sizeof *costs, error);
+    document->map.costs = (tw_array){costs, TW_F64};
+    uint8_t *blocked = tw_files_mask(document, error);
+    if (!costs || !blocked)
+        return TW_ERROR_MEMORY;
+    for (tw_lines rows = t->rows; tw_next_line(&rows);) {
+        tw_cells cells = tw_cells_of(rows.line, t->separator);
+        tw_span cell;
+        for (size_t column = 0; column < t->width && tw_next_cell(&cells, &cell); column++) {
+            if (column < t->first_column)
+                continue;
+            double cost = price(p, cell);
+            *blocked++ = isinf(cost) != 0;
+            *costs++ = isinf(cost) ? 1 : cost;
+        }
+    }
+    if (!p->costs)
+        tw_files_ask(document,
+                     "terrain names need --terrain-costs FILE, with lines such as \"Ww* = 3\". "
+                     "The names: %s",
+                     p->missing.text);
+    else if (*p->missing.text)
+        return tw_fail(error, TW_ERROR_FORMAT, "the cost file has no cost for: %s",
+                       p->missing.text);
+    return TW_OK;
+}
+
+static tw_status read_table(table *t, const tw_file *file, const tw_file_options *options,
+                            tw_document *document, tw_error *error) {
+    find_first_row(t, options);
+    tw_status status = measure(t, file->path, error);
+    const tw_grid wesnoth_grid = TW_HEX_EVEN_Q;
+    if (status == TW_OK)
+        status =
+            tw_document_start_rows(document, t->wesnoth ? "Wesnoth map" : "table of terrain names",
+                                   t->width - t->first_column, t->height,
+                                   t->wesnoth ? &wesnoth_grid : NULL, &options->read, error);
+    if (status != TW_OK)
+        return status;
+    if (t->has_title)
+        tw_document_note(document, "The first line is a title.");
+    if (t->has_header)
+        tw_document_note(document, "The first row is a header.");
+    if (t->first_column)
+        tw_document_note(document, "The first column numbers the rows.");
+    if (t->wesnoth)
+        tw_document_note(document, "The border ring is kept, so tiles have Wesnoth's coordinates.");
+    pricer *p = calloc(1, sizeof *p);
+    if (!p)
+        return tw_files_no_memory(error);
+    p->costs = options->terrain_costs;
+    p->wesnoth = t->wesnoth;
+    p->missing.room = TW_LISTING_ROOM;
+    status = price_all(t, p, document, error);
+    free(p);
+    return status;
+}
+
+tw_status tw_files_read_names(const tw_file *file, const tw_file_options *options,
+                              tw_document *document, tw_error *error) {
+    if (options->read.blocked_count)
+        return tw_fail(error, TW_ERROR_ARGUMENT,
+                       "terrain names have no numbers for --blocked; write NAME = blocked in the "
+                       "cost file");
+    table t = {0};
+    char *copy;
+    tw_status status =
+        tw_lines_open(file->bytes, file->size, &(tw_allocator){0}, &t.rows, &copy, error);
+    if (status == TW_OK)
+        status = read_table(&t, file, options, document, error);
+    free(copy);
+    return status;
+}

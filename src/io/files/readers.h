@@ -1,0 +1,94 @@
+/* What the readers share. Each may leave arrays in the document when it fails. */
+#ifndef TILEWAY_FILES_READERS_H
+#define TILEWAY_FILES_READERS_H
+
+#include "io/text/formats.h"
+#include "tileway/files.h"
+
+#include <string.h>
+
+#ifdef __GNUC__
+#define TW_FILES_PRINTF(at) __attribute__((format(printf, at, (at) + 1)))
+#else
+#define TW_FILES_PRINTF(at)
+#endif
+
+#define TW_FILES_NEED(library, packages)                                                           \
+    "this needs " library ", which was missing when Tileway was built; install it (on Debian: "    \
+    "apt-get install " packages "), then configure and build again"
+
+#define TW_MAX_DEFLATE_RATIO 1032
+#define TW_RADIANS_PER_DEGREE 0.017453292519943295
+
+typedef tw_status tw_file_reader(const tw_file *file, const tw_file_options *options,
+                                 tw_document *document, tw_error *error);
+tw_file_reader tw_files_read_tiled, tw_files_read_names, tw_files_read_image, tw_files_read_raster;
+
+bool tw_files_holds_names(const tw_file *file);
+/* GDAL's name for the format, or NULL if the file is no raster. */
+const char *tw_files_raster_driver(const tw_file *file);
+/* The name of an image's format, or NULL if the file is no image. */
+const char *tw_files_image_format(const tw_file *file);
+
+/* ---- support.c ---- */
+
+static inline tw_status tw_files_no_memory(tw_error *error) {
+    return tw_fail(error, TW_ERROR_MEMORY, "out of memory");
+}
+
+static inline tw_span tw_files_span(const char *text) {
+    return (tw_span){text, text + strlen(text)};
+}
+
+/* Grows a malloc'd array to hold `count` items. Returns it, or NULL, leaving the old one valid. */
+void *tw_files_reserve(void *items, size_t *capacity, size_t count, size_t item_size);
+bool tw_files_is_regular(const char *path);
+/* The contents of a regular file, to be freed. */
+tw_status tw_files_read_all(const char *path, char **bytes, size_t *size, tw_error *error);
+/* The first that is neither a space nor part of a byte-order mark; 0 if there is none. */
+char tw_files_first_character(const char *bytes, size_t size);
+/* These ignore letter case. Each of `words` is followed by a space. */
+bool tw_files_same(tw_span text, const char *other);
+bool tw_files_among(const char *words, const char *word);
+bool tw_files_has_ending(const char *path, const char *ending);
+/* Sets the document's question, unless it has one. */
+void tw_files_ask(tw_document *document, const char *format, ...) TW_FILES_PRINTF(2);
+
+/* Names between commas, each once, for a message. Set `room`, and zero the rest. */
+typedef struct tw_listing {
+    size_t room; /* up to TW_LISTING_ROOM */
+    bool full;
+    char text[920];
+} tw_listing;
+
+enum { TW_LISTING_ROOM = 900 };
+
+void tw_files_list(tw_listing *listing, tw_span name);
+
+/* ---- numbers.c ---- */
+
+/* The numbers that an image or a raster stores, and what the file says of them. */
+typedef struct tw_stored_numbers {
+    tw_array numbers; /* from tw_document_allocate */
+    double white;     /* the top of an unsigned type's range, else 0 */
+    bool has_no_data;
+    double no_data;
+    double factor, offset; /* the file's own scale */
+    double height_unit;    /* in metres */
+    const char *question;  /* unless NULL, what to ask if heights differ and have no given scale */
+} tw_stored_numbers;
+
+/* Blocks no-data, scales, and hands the numbers to the document, even on failure. */
+tw_status tw_files_take_numbers(tw_document *document, const tw_stored_numbers *stored,
+                                const tw_file_options *options, tw_error *error);
+/* The question for a file that states no scale, if the rules need one; else NULL. */
+const char *tw_files_scale_question(const tw_file_options *options);
+/* The document's mask of blocked tiles, made on first need; NULL if memory is short. */
+uint8_t *tw_files_mask(tw_document *document, tw_error *error);
+
+/* ---- name_costs.c ---- */
+
+/* Infinity if blocked; 0 if no pattern matches. `pattern` is the one that does. */
+double tw_files_terrain_cost(const tw_terrain_costs *costs, tw_span name, tw_span *pattern);
+
+#endif

@@ -1,0 +1,108 @@
+#include "readers.h"
+
+#include <errno.h>
+#include <stdarg.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+
+void *tw_files_reserve(void *items, size_t *capacity, size_t count, size_t item_size) {
+    if (count <= *capacity)
+        return items;
+    void *grown = count <= SIZE_MAX / 2 / item_size ? realloc(items, 2 * count * item_size) : NULL;
+    if (grown)
+        *capacity = 2 * count;
+    return grown;
+}
+
+static bool is_regular(const struct stat *about) {
+    return (about->st_mode & S_IFMT) == S_IFREG;
+}
+
+bool tw_files_is_regular(const char *path) {
+    struct stat about;
+    return stat(path, &about) == 0 && is_regular(&about);
+}
+
+tw_status tw_files_read_all(const char *path, char **bytes, size_t *size, tw_error *error) {
+    struct stat about;
+    *bytes = NULL;
+    if (stat(path, &about) != 0)
+        return tw_fail(error, TW_ERROR_FILE, "%s", strerror(errno));
+    /* A pipe or a device could keep a reader waiting for ever. */
+    if (!is_regular(&about))
+        return tw_fail(error, TW_ERROR_FILE, "not a regular file");
+    FILE *stream = fopen(path, "rb");
+    if (!stream)
+        return tw_fail(error, TW_ERROR_FILE, "%s", strerror(errno));
+    char *contents = malloc((size_t)about.st_size + 1);
+    *size = contents ? fread(contents, 1, (size_t)about.st_size, stream) : 0;
+    bool failed = ferror(stream);
+    fclose(stream);
+    if (!contents)
+        return tw_files_no_memory(error);
+    if (failed) {
+        free(contents);
+        return tw_fail(error, TW_ERROR_FILE, "could not be read");
+    }
+    *bytes = contents;
+    return TW_OK;
+}
+
+char tw_files_first_character(const char *bytes, size_t size) {
+    for (size_t i = 0; i < size; i++)
+        if (!strchr(" \t\r\n\xEF\xBB\xBF\xFE\xFF", bytes[i])) /* strchr finds zeros too */
+            return bytes[i];
+    return 0;
+}
+
+static int lower(char c) {
+    return c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c;
+}
+
+bool tw_files_same(tw_span text, const char *other) {
+    for (; text.start < text.end; text.start++, other++)
+        if (!*other || lower(*text.start) != lower(*other))
+            return false;
+    return !*other;
+}
+
+bool tw_files_among(const char *words, const char *word) {
+    for (const char *end; (end = strchr(words, ' ')); words = end + 1)
+        if (tw_files_same((tw_span){words, end}, word))
+            return true;
+    return false;
+}
+
+bool tw_files_has_ending(const char *path, const char *ending) {
+    const char *dot = path ? strrchr(path, '.') : NULL;
+    return dot && tw_files_same(tw_files_span(dot), ending);
+}
+
+void tw_files_ask(tw_document *document, const char *format, ...) {
+    if (*document->question)
+        return;
+    va_list values;
+    va_start(values, format);
+    vsnprintf(document->question, sizeof document->question, format, values);
+    va_end(values);
+}
+
+static bool is_listed(const char *text, const char *name) {
+    size_t size = strlen(name);
+    for (const char *at = text; (at = strstr(at, name)) && *at; at++)
+        if ((at == text || (at > text + 1 && at[-2] == ',')) && (!at[size] || at[size] == ','))
+            return true;
+    return false;
+}
+
+void tw_files_list(tw_listing *listing, tw_span name) {
+    char shown[128] = {0};
+    for (size_t i = 0; i < tw_span_size(name) && i < sizeof shown - 1; i++)
+        shown[i] = (unsigned char)name.start[i] < ' ' ? ' ' : name.start[i];
+    if (listing->full || is_listed(listing->text, shown))
+        return;
+    size_t used = strlen(listing->text);
+    listing->full = used + strlen(shown) + 2 > listing->room;
+    snprintf(listing->text + used, sizeof listing->text - used, "%s%s", used ? ", " : "",
+             listing->full ? "and more" : shown);
+}

@@ -1,0 +1,275 @@
+/* Flattens a map's layers, finds the rectangle that they cover, and paints their tiles. */
+#include "tiled.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define MAX_LAYER_TILES (UINT64_C(1) << 32) /* over all layers: 16 of 16,384 x 16,384 */
+enum { MAX_COORDINATE = 1 << 29, CACHE_SIZE = 1 << 16 };
+
+/* ---- The list of layers ---- */
+
+static bool is_listed(tiled_reader *reader, tw_strings names, const tiled_layer *layer) {
+    bool listed = false;
+    for (size_t i = 0; i < names.count; i++) {
+        tw_span name = tw_files_span(names.items[i]);
+        if (tw_files_same(name, layer->name) ||
+            tw_files_same(name, tw_tiled_text(layer->node, "name"))) {
+            tw_tiled_list(reader, TILED_MATCHED_LAYERS, names.items[i]);
+            listed = true;
+        }
+    }
+    return listed;
+}
+
+/* False if the layer is to be skipped. */
+static bool describe(tiled_reader *reader, const tiled_layer *group, json_t *node,
+                     tiled_layer *layer) {
+    const tw_tiled_options *options = &reader->options->tiled;
+    const char *name = tw_tiled_text(node, "name");
+    *layer = (tiled_layer){.node = node};
+    snprintf(layer->name, sizeof layer->name, "%.120s%s%.120s", group->name,
+             *group->name ? "/" : "", name);
+    if (is_listed(reader, options->skipped_layers, layer)) {
+        tw_tiled_list(reader, TILED_SKIPPED_LAYERS, layer->name);
+        return false;
+    }
+    char owner[TILED_NAME_SIZE + 16];
+    snprintf(owner, sizeof owner, "layer \"%s\"", layer->name);
+    layer->traits = tw_tiled_inherit(tw_tiled_traits(reader, node, owner), group->traits);
+    layer->walls = is_listed(reader, options->wall_layers, layer) || group->walls ||
+                   tw_files_among("collision collisions ", name) ||
+                   layer->traits.wall == TILED_WALL;
+    layer->offset[0] = group->offset[0] + tw_tiled_number(reader, node, "offsetx", 0);
+    layer->offset[1] = group->offset[1] + tw_tiled_number(reader, node, "offsety", 0);
+    return true;
+}
+
+static void add_layer(tiled_reader *reader, const tiled_layer *layer) {
+    tiled_layer *layers = tw_files_reserve(reader->layers, &reader->layer_capacity,
+                                           reader->layer_count + 1, sizeof *layer);
+    if (!tw_tiled_have(reader, layers))
+        return;
+    reader->layers = layers;
+    reader->layers[reader->layer_count++] = *layer;
+    tw_tiled_list(reader, TILED_LAYERS, layer->name);
+    if (layer->walls)
+        tw_tiled_list(reader, TILED_WALL_LAYERS, layer->name);
+}
+
+static void collect(tiled_reader *reader, const tiled_layer *group, int depth) {
+    if (depth > TILED_MAX_NESTING) {
+        tw_tiled_fail(reader, TW_ERROR_TOO_LARGE, "groups are nested past the limit of %d",
+                      TILED_MAX_NESTING);
+        return;
+    }
+    size_t i;
+    json_t *node;
+    json_array_foreach(json_object_get(group->node, "layers"), i, node) {
+        tiled_layer layer;
+        if (reader->status != TW_OK || !describe(reader, group, node, &layer))
+            continue;
+        const char *type = tw_tiled_text(node, "type");
+        layer.has_tiles = strcmp(type, "tilelayer") == 0;
+        if (strcmp(type, "group") == 0)
+            collect(reader, &layer, depth + 1);
+        else if (layer.has_tiles || strcmp(type, "objectgroup") == 0)
+            add_layer(reader, &layer);
+        else if (strcmp(type, "imagelayer") != 0)
+            tw_tiled_fail(reader, TW_ERROR_FORMAT, "layer \"%s\" is of the unknown type \"%s\"",
+                          layer.name, type);
+        else if (layer.walls)
+            tw_files_ask(reader->document,
+                         "layer \"%s\" is an image, which cannot mark walls; leave it out with "
+                         "--skip-layer",
+                         layer.name);
+    }
+}
+
+/* If all tile layers are moved alike, the grid has moved with them. */
+static void find_grid_offset(tiled_reader *reader) {
+    const tiled_layer *first = NULL;
+    for (size_t i = 0; i < reader->layer_count; i++) {
+        const tiled_layer *layer = &reader->layers[i];
+        if (!layer->has_tiles)
+            continue;
+        first = first ? first : layer;
+        if (layer->offset[0] != first->offset[0] || layer->offset[1] != first->offset[1])
+            return;
+    }
+    if (first)
+        memcpy(reader->grid_offset, first->offset, sizeof first->offset);
+}
+
+void tw_tiled_collect_layers(tiled_reader *reader) {
+    tiled_layer top = {.node = reader->map, .traits = {.cost = NAN, .height = NAN}};
+    collect(reader, &top, 0);
+    find_grid_offset(reader);
+}
+
+/* ---- Chunks: a layer that has none is its own only chunk ---- */
+
+typedef struct rectangle {
+    int64_t left, top, right, bottom; /* right and bottom are outside */
+} rectangle;
+
+static const json_t *chunk_at(const tiled_reader *reader, const tiled_layer *layer, size_t i) {
+    const json_t *chunks = json_object_get(layer->node, "chunks");
+    if (chunks)
+        return json_array_get(chunks, i);
+    const json_t *data = json_object_get(layer->node, "data");
+    bool empty = reader->infinite && !json_array_size(data) &&
+                 !tw_files_first_character(json_string_value(data), json_string_length(data));
+    return i == 0 && !empty ? layer->node : NULL;
+}
+
+static rectangle rectangle_of(tiled_reader *reader, const json_t *chunk) {
+    int64_t x = tw_tiled_whole(reader, chunk, "x", 0, -MAX_COORDINATE, MAX_COORDINATE);
+    int64_t y = tw_tiled_whole(reader, chunk, "y", 0, -MAX_COORDINATE, MAX_COORDINATE);
+    const json_t *sized = json_object_get(chunk, "width") ? chunk : reader->map;
+    return (rectangle){x, y, x + tw_tiled_whole(reader, sized, "width", 0, 1, TW_MAX_SIDE),
+                       y + tw_tiled_whole(reader, sized, "height", 0, 1, TW_MAX_SIDE)};
+}
+
+static uint64_t area(rectangle r) {
+    return (uint64_t)(r.right - r.left) * (uint64_t)(r.bottom - r.top);
+}
+
+static rectangle join(rectangle a, rectangle b) {
+    return (rectangle){a.left < b.left ? a.left : b.left, a.top < b.top ? a.top : b.top,
+                       a.right > b.right ? a.right : b.right,
+                       a.bottom > b.bottom ? a.bottom : b.bottom};
+}
+
+tw_frame tw_tiled_frame(tiled_reader *reader) {
+    rectangle covered = {0};
+    uint64_t tiles = 0;
+    for (size_t i = 0; i < reader->layer_count; i++) {
+        const json_t *chunk;
+        const tiled_layer *layer = &reader->layers[i];
+        for (size_t k = 0; layer->has_tiles && (chunk = chunk_at(reader, layer, k)); k++) {
+            rectangle own = rectangle_of(reader, chunk);
+            covered = tiles ? join(covered, own) : own;
+            tiles += tiles > MAX_LAYER_TILES ? 0 : area(own);
+        }
+    }
+    if (tiles > MAX_LAYER_TILES)
+        tw_tiled_fail(reader, TW_ERROR_TOO_LARGE,
+                      "the layers are too large: together they pass the limit of 2^32 tiles");
+    rectangle frame = reader->infinite && tiles ? covered : rectangle_of(reader, reader->map);
+    if (tiles && area(covered) < area(frame))
+        tw_tiled_fail(reader, TW_ERROR_FORMAT,
+                      "the map promises %lld x %lld tiles, but its layers cover only %lld x %lld",
+                      (long long)frame.right, (long long)frame.bottom,
+                      (long long)(covered.right - covered.left),
+                      (long long)(covered.bottom - covered.top));
+    return (tw_frame){.origin = {(int32_t)frame.left, (int32_t)frame.top},
+                      .width = (int32_t)(frame.right - frame.left),
+                      .height = (int32_t)(frame.bottom - frame.top)};
+}
+
+/* ---- Painting ---- */
+
+size_t tw_tiled_cell(const tiled_reader *reader, int32_t x, int32_t y) {
+    const tw_frame *frame = &reader->document->frame;
+    tw_tile tile = {x - frame->origin.x, y - frame->origin.y};
+    if (frame->stagger != TW_STAGGER_NONE)
+        tw_frame_tile(frame, (tw_tile){x, y}, &tile);
+    return (size_t)tile.y * (size_t)reader->document->map.width + (size_t)tile.x;
+}
+
+typedef struct painter {
+    tiled_reader *reader;
+    const tiled_layer *layer;
+    rectangle chunk;
+    int32_t x, y;
+    bool has_wall, has_floor;
+} painter;
+
+static const tiled_traits *traits_of(tiled_reader *reader, uint32_t gid) {
+    tiled_cached_tile *cached = &reader->cache[gid % CACHE_SIZE];
+    if (cached->gid != gid) {
+        uint32_t id;
+        json_t *tileset = tw_tiled_tileset(reader, reader->map, gid, &id);
+        *cached = (tiled_cached_tile){gid, tw_tiled_tile_traits(reader, tileset, id, false)};
+    }
+    return &cached->traits;
+}
+
+static void store(tiled_reader *reader, double **numbers, size_t cell, double value) {
+    if (!*numbers && reader->status == TW_OK)
+        *numbers = tw_document_allocate(reader->document, tw_document_tiles(reader->document),
+                                        sizeof **numbers, NULL);
+    if (*numbers)
+        (*numbers)[cell] = value;
+    else
+        tw_tiled_have(reader, false);
+}
+
+static void paint_cell(painter *p, uint32_t gid) {
+    tiled_reader *reader = p->reader;
+    const tw_frame *frame = &reader->document->frame;
+    if (p->x < frame->origin.x || p->x - frame->origin.x >= frame->width ||
+        p->y < frame->origin.y || p->y - frame->origin.y >= frame->height)
+        return;
+    size_t cell = tw_tiled_cell(reader, p->x, p->y);
+    const tiled_traits *own = traits_of(reader, gid);
+    if (p->layer->walls || own->wall == TILED_WALL) {
+        reader->cells[cell] |= TILED_CELL_WALL;
+        p->has_wall = true;
+        return;
+    }
+    p->has_floor = true;
+    reader->cells[cell] |= TILED_CELL_FILLED;
+    double cost = isnan(own->cost) ? p->layer->traits.cost : own->cost;
+    double height = isnan(own->height) ? p->layer->traits.height : own->height;
+    if (!isnan(cost)) {
+        reader->cells[cell] |= TILED_CELL_PRICED;
+        store(reader, &reader->costs, cell, cost);
+    }
+    if (!isnan(height))
+        store(reader, &reader->heights, cell, height);
+}
+
+static void paint(void *context, const uint32_t *gids, size_t count) {
+    painter *p = context;
+    for (size_t i = 0; i < count; i++) {
+        if (gids[i] & TILED_GID_MASK)
+            paint_cell(p, gids[i] & TILED_GID_MASK);
+        if (++p->x == p->chunk.right) {
+            p->x = (int32_t)p->chunk.left;
+            p->y++;
+        }
+    }
+}
+
+/* Games read a tile layer by its cells, wherever it is drawn. That is safe unless walls are drawn
+ * over other tiles than they block. */
+static void check_offset(tiled_reader *reader, const tiled_layer *layer) {
+    double x = layer->offset[0] - reader->grid_offset[0];
+    double y = layer->offset[1] - reader->grid_offset[1];
+    if (layer->walls && (2 * fabs(x) > tw_tiled_number(reader, reader->map, "tilewidth", 0) ||
+                         2 * fabs(y) > tw_tiled_number(reader, reader->map, "tileheight", 0)))
+        tw_files_ask(
+            reader->document,
+            "layer \"%s\" has an offset of %g,%g pixels, so its walls are drawn over other "
+            "tiles than their own; remove the offset, or leave it out with --skip-layer",
+            layer->name, x, y);
+}
+
+bool tw_tiled_paint_tiles(tiled_reader *reader, const tiled_layer *layer) {
+    if (!reader->cache)
+        reader->cache = calloc(CACHE_SIZE, sizeof *reader->cache);
+    tw_tiled_have(reader, reader->cache);
+    check_offset(reader, layer);
+    painter p = {.reader = reader, .layer = layer};
+    const json_t *chunk;
+    for (size_t k = 0; reader->status == TW_OK && (chunk = chunk_at(reader, layer, k)); k++) {
+        p.chunk = rectangle_of(reader, chunk);
+        p.x = (int32_t)p.chunk.left;
+        p.y = (int32_t)p.chunk.top;
+        tw_tiled_decode(reader, layer, chunk, (size_t)area(p.chunk), paint, &p);
+    }
+    return layer->walls || (p.has_wall && !p.has_floor);
+}
