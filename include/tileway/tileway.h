@@ -168,7 +168,12 @@ typedef struct tw_map_info {
     uint64_t version;                         /* grows with each edit that changes something */
 } tw_map_info;
 
-typedef enum tw_layer { TW_LAYER_BLOCKED, TW_LAYER_COST, TW_LAYER_HEIGHT, TW_LAYER_TERRAIN } tw_layer;
+typedef enum tw_layer {
+    TW_LAYER_BLOCKED,
+    TW_LAYER_COST,
+    TW_LAYER_HEIGHT,
+    TW_LAYER_TERRAIN
+} tw_layer;
 
 /* An edge or a link, one way. */
 typedef struct tw_connection {
@@ -181,7 +186,8 @@ TW_API tw_status tw_map_create(const tw_map_options *options, tw_map **map, tw_e
 TW_API void tw_map_destroy(tw_map *map);
 TW_API tw_map_info tw_map_describe(const tw_map *map);
 /* Reads `count` tiles of a layer in row order, from `first` on and past the ends of rows.
- * TW_LAYER_BLOCKED gives 1 for a tile blocked in any layer; the others give the last valid value. */
+ * TW_LAYER_BLOCKED gives 1 for a tile blocked in any layer; the others give the last valid value.
+ */
 TW_API tw_status tw_map_read(const tw_map *map, tw_layer layer, tw_tile first, size_t count,
                              double *values, tw_error *error);
 /* The tile one step in `direction`, across a wrap too; false if there is none. */
@@ -262,7 +268,8 @@ TW_API int tw_core_count(void);
 
 typedef struct tw_prepared tw_prepared;
 
-/* What holds for one query only. The unit's own tiles at the start are exempt from the first two. */
+/* What holds for one query only. The unit's own tiles at the start are exempt from the first two.
+ */
 typedef struct tw_overlay {
     tw_tiles blocked;   /* other units; they count for `corners` too */
     tw_tiles pass_only; /* may be crossed, but no path ends there */
@@ -297,14 +304,16 @@ typedef struct tw_path {
 } tw_path;
 
 /* Finds a cheapest path and returns its status. Checked in this order: a tile off the map, a
- * blocked start, a blocked goal. A searcher that has answered a query as large allocates nothing. */
+ * blocked start, a blocked goal. A searcher that has answered a query as large allocates nothing.
+ */
 TW_API tw_status tw_find_path(tw_searcher *searcher, const tw_rules *rules, const tw_query *query,
                               tw_path *path, tw_error *error);
 /* Goes on after TW_LIMIT, for up to `max_work` more tiles (0 for no cap). TW_ERROR_STALE after an
  * edit; TW_ERROR_ARGUMENT if the searcher has done other work since. */
 TW_API tw_status tw_resume_path(tw_searcher *searcher, uint64_t max_work, tw_path *path,
                                 tw_error *error);
-/* TW_FOUND, TW_NO_PATH, TW_START_BLOCKED or TW_GOAL_BLOCKED. Searches only if regions cannot tell. */
+/* TW_FOUND, TW_NO_PATH, TW_START_BLOCKED or TW_GOAL_BLOCKED. Searches only if regions cannot tell.
+ */
 TW_API tw_status tw_can_reach(tw_searcher *searcher, const tw_rules *rules, tw_tile start,
                               tw_tile goal, tw_error *error);
 /* After a query with keep_explored, or at TW_LIMIT, writes width x height bytes: bit 0 for tiles
@@ -372,8 +381,8 @@ TW_API tw_status tw_field_range(const tw_field *field, tw_tile *tiles, double *c
 /* Reads, without searching, a cheapest path from `tile` to a goal or from a start to `tile`. */
 TW_API tw_status tw_field_path(const tw_field *field, tw_searcher *searcher, tw_tile tile,
                                tw_shape shape, tw_path *path, tw_error *error);
-/* Counts the cheapest paths of `tile`, up to UINT64_MAX. `on_path`, unless NULL, gets width x height
- * bytes: 1 for the tiles on any of them, else 0. */
+/* Counts the cheapest paths of `tile`, up to UINT64_MAX. `on_path`, unless NULL, gets width x
+ * height bytes: 1 for the tiles on any of them, else 0. */
 TW_API tw_status tw_field_count_paths(const tw_field *field, tw_searcher *searcher, tw_tile tile,
                                       uint64_t *count, uint8_t *on_path, tw_error *error);
 /* Calls `visit` with each cheapest path of `tile`, in a fixed order, until it returns false. */

@@ -1,0 +1,76 @@
+/* What differs between compilers: inlining, bit scans, and the choice of vector instructions. */
+#ifndef TW_BASE_COMPILER_H
+#define TW_BASE_COMPILER_H
+
+#include <stdbool.h>
+#include <stdint.h>
+#include <string.h>
+
+#if defined(__GNUC__)
+#define TW_INLINE inline __attribute__((always_inline))
+#define TW_UNLIKELY(condition) __builtin_expect(!!(condition), 0)
+#define TW_PRINTF(format_at) __attribute__((format(printf, format_at, (format_at) + 1)))
+#define TW_UNROLL _Pragma("GCC unroll 8")
+#else
+#include <intrin.h>
+#define TW_INLINE __forceinline
+#define TW_UNLIKELY(condition) (condition)
+#define TW_PRINTF(format_at)
+#define TW_UNROLL
+#endif
+
+/* Functions marked TW_TARGET_AVX2 may be called only if tw_has_avx2(). */
+#if defined(__GNUC__) && defined(__x86_64__) && !defined(TW_NO_VECTOR)
+#define TW_AVX2 1
+#define TW_TARGET_AVX2 __attribute__((target("avx2,bmi,bmi2,popcnt")))
+static inline bool tw_has_avx2(void) {
+    return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2");
+}
+#else
+#define TW_AVX2 0
+#define TW_TARGET_AVX2
+static inline bool tw_has_avx2(void) {
+    return false;
+}
+#endif
+
+#define TW_MIN(a, b) ((a) < (b) ? (a) : (b))
+#define TW_MAX(a, b) ((a) > (b) ? (a) : (b))
+#define TW_COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+
+/* `bits` must not be 0. */
+static TW_INLINE int tw_lowest_bit(uint64_t bits) {
+#if defined(__GNUC__)
+    return __builtin_ctzll(bits);
+#else
+    unsigned long index;
+    _BitScanForward64(&index, bits);
+    return (int)index;
+#endif
+}
+
+/* `bits` must not be 0. */
+static TW_INLINE int tw_highest_bit(uint64_t bits) {
+#if defined(__GNUC__)
+    return 63 - __builtin_clzll(bits);
+#else
+    unsigned long index;
+    _BitScanReverse64(&index, bits);
+    return (int)index;
+#endif
+}
+
+/* The bits of doubles that are not negative sort as the numbers do. */
+static TW_INLINE uint64_t tw_bits_of(double value) {
+    uint64_t bits;
+    memcpy(&bits, &value, sizeof bits);
+    return bits;
+}
+
+static TW_INLINE double tw_double_of(uint64_t bits) {
+    double value;
+    memcpy(&value, &bits, sizeof value);
+    return value;
+}
+
+#endif

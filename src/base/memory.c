@@ -1,0 +1,40 @@
+#include "base/memory.h"
+
+#include <stdlib.h>
+
+void *tw_alloc(const tw_allocator *allocator, size_t count, size_t size) {
+    if (size && count > SIZE_MAX / 2 / size)
+        return NULL;
+    size_t bytes = TW_MAX(count * size, 1);
+    return allocator->allocate ? allocator->allocate(allocator->context, bytes) : malloc(bytes);
+}
+
+void *tw_alloc_zeroed(const tw_allocator *allocator, size_t count, size_t size) {
+    if (!allocator->allocate)
+        return calloc(TW_MAX(count, 1), size);
+    void *block = tw_alloc(allocator, count, size);
+    return block ? memset(block, 0, count * size) : NULL;
+}
+
+void tw_free(const tw_allocator *allocator, void *block) {
+    if (!allocator->allocate)
+        free(block);
+    else if (block)
+        allocator->release(allocator->context, block);
+}
+
+bool tw_grow(const tw_allocator *allocator, void *items, size_t *capacity, size_t kept,
+             size_t needed, size_t size) {
+    size_t grown = TW_MAX(needed, TW_MAX(*capacity * 2, 64));
+    void *block = tw_alloc(allocator, grown, size);
+    if (!block)
+        return false;
+    void *old;
+    memcpy(&old, items, sizeof old);
+    if (kept)
+        memcpy(block, old, kept * size);
+    tw_free(allocator, old);
+    memcpy(items, &block, sizeof block);
+    *capacity = grown;
+    return true;
+}

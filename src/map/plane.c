@@ -1,0 +1,128 @@
+#include "map/plane.h"
+
+#include "base/memory.h"
+
+enum { CHUNK = 256 };
+
+static tw_range range_of_whole(const int16_t *values, const uint8_t *states) {
+    int16_t least = INT16_MAX, most = INT16_MIN;
+    for (int i = 0; i < CHUNK; i++) {
+        int16_t open = (int16_t) - (states[i] == TW_OPEN);
+        int16_t low = (int16_t)((values[i] & open) | (INT16_MAX & ~open));
+        int16_t high = (int16_t)((values[i] & open) | (INT16_MIN & ~open));
+        least = (int16_t)TW_MIN(least, low);
+        most = (int16_t)TW_MAX(most, high);
+    }
+    return least > most ? (tw_range){INFINITY, -INFINITY, false} : (tw_range){least, most, false};
+}
+
+static tw_range range_of_real(const double *values, const uint8_t *states) {
+    tw_range range = {INFINITY, -INFINITY, false};
+    for (int i = 0; i < CHUNK; i++) {
+        if (states[i] != TW_OPEN)
+            continue;
+        range.least = TW_MIN(range.least, values[i]);
+        range.most = TW_MAX(range.most, values[i]);
+        if (!range.fractional)
+            range.fractional = fabs(values[i]) < 0x1p52 && values[i] != (double)(int64_t)values[i];
+    }
+    return range;
+}
+
+static void measure_chunk(tw_plane *plane, const uint8_t *states, size_t chunk) {
+    size_t first = chunk * CHUNK;
+    plane->ranges[plane->chunks + chunk] =
+        plane->values.real ? range_of_real(plane->values.real + first, states + first)
+                           : range_of_whole(plane->values.whole + first, states + first);
+}
+
+static void merge_children(tw_plane *plane, size_t node) {
+    tw_range a = plane->ranges[2 * node], b = plane->ranges[2 * node + 1];
+    plane->ranges[node] =
+        (tw_range){TW_MIN(a.least, b.least), TW_MAX(a.most, b.most), a.fractional || b.fractional};
+}
+
+tw_range tw_plane_range(const tw_plane *plane) {
+    if (plane->ranges && plane->ranges[1].least <= plane->ranges[1].most)
+        return plane->ranges[1];
+    return (tw_range){plane->values.fill, plane->values.fill, false};
+}
+
+static int16_t narrow(double value) {
+    return (int16_t)(tw_is_small(value) ? value : 0);
+}
+
+bool tw_plane_add_array(tw_plane *plane, const tw_layout *layout, const tw_allocator *allocator,
+                        bool real) {
+    tw_values old = plane->values;
+    if (real ? old.real != NULL : old.whole != NULL)
+        return true;
+    void *array =
+        tw_alloc_zeroed(allocator, layout->cells, real ? sizeof(double) : sizeof(int16_t));
+    if (!array)
+        return false;
+    bool all_zero = !tw_plane_exists(plane) && old.fill == 0;
+    for (tw_cell cell = 0; !all_zero && cell < layout->cells; cell++) {
+        if (real)
+            ((double *)array)[cell] = tw_value(&old, cell);
+        else
+            ((int16_t *)array)[cell] = narrow(tw_value(&old, cell));
+    }
+    if (real)
+        plane->values.real = array;
+    else
+        plane->values.whole = array;
+    return true;
+}
+
+static bool measure(tw_plane *plane, const tw_layout *layout, const tw_allocator *allocator,
+                    const uint8_t *states) {
+    plane->chunks = layout->cells / CHUNK;
+    plane->ranges = tw_alloc(allocator, 2 * (size_t)plane->chunks, sizeof(tw_range));
+    if (!plane->ranges)
+        return false;
+    for (size_t chunk = 0; chunk < plane->chunks; chunk++)
+        measure_chunk(plane, states, chunk);
+    for (size_t node = plane->chunks - 1; node > 0; node--)
+        merge_children(plane, node);
+    return true;
+}
+
+bool tw_plane_finish(tw_plane *plane, const tw_layout *layout, const tw_allocator *allocator,
+                     const uint8_t *states) {
+    if (!tw_plane_exists(plane))
+        return true;
+    if (plane->values.real) {
+        tw_free(allocator, plane->values.whole);
+        plane->values.whole = NULL;
+    }
+    return measure(plane, layout, allocator, states) &&
+           (!tw_range_is_small(tw_plane_range(plane)) ||
+            tw_plane_add_array(plane, layout, allocator, false));
+}
+
+bool tw_plane_reserve(tw_plane *plane, const tw_layout *layout, const tw_allocator *allocator,
+                      const uint8_t *states, double value) {
+    if (!tw_plane_exists(plane) && value == plane->values.fill)
+        return true;
+    return tw_plane_add_array(plane, layout, allocator, false) &&
+           (plane->ranges || measure(plane, layout, allocator, states)) &&
+           (tw_is_small(value) || tw_plane_add_array(plane, layout, allocator, true));
+}
+
+void tw_plane_set(tw_plane *plane, const uint8_t *states, tw_cell cell, double value) {
+    if (!plane->ranges)
+        return;
+    plane->values.whole[cell] = narrow(value);
+    if (plane->values.real)
+        plane->values.real[cell] = value;
+    measure_chunk(plane, states, cell / CHUNK);
+    for (size_t node = (plane->chunks + cell / CHUNK) / 2; node > 0; node /= 2)
+        merge_children(plane, node);
+}
+
+void tw_plane_destroy(tw_plane *plane, const tw_allocator *allocator) {
+    tw_free(allocator, plane->values.whole);
+    tw_free(allocator, plane->values.real);
+    tw_free(allocator, plane->ranges);
+}

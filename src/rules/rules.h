@@ -1,0 +1,100 @@
+/* One kind of unit on one map: where it can stand, which steps it may take, and their cost. */
+#ifndef TW_RULES_RULES_H
+#define TW_RULES_RULES_H
+
+#include "base/atomic.h"
+#include "rules/pricing.h"
+
+/* Tables that a faster method derives from the rules on first need and shares between threads. */
+typedef enum tw_derived_slot {
+    TW_DERIVED_BITS,
+    TW_DERIVED_JUMPS,
+    TW_DERIVED_SWEEP,
+    TW_DERIVED_SLOTS
+} tw_derived_slot;
+
+/* The first member of such a table. */
+typedef struct tw_derived {
+    /* Called after an edit for each cell that may have opened, closed, or changed its cost, height
+     * or edges, once the rules are up to date. It must not fail. */
+    void (*patch)(struct tw_derived *derived, const tw_rules *rules, tw_cell cell);
+    void (*destroy)(struct tw_derived *derived, const tw_allocator *allocator);
+} tw_derived;
+
+typedef struct tw_regions {
+    tw_atomic condition, wasted; /* see regions.c */
+    uint8_t *labels;
+    uint8_t merged[256];
+} tw_regions;
+
+/* What searching may change in rules that are otherwise read-only. */
+typedef struct tw_rules_cache {
+    tw_mutex mutex;
+    tw_atomic derived[TW_DERIVED_SLOTS];
+    tw_regions regions;
+} tw_rules_cache;
+
+struct tw_rules {
+    tw_watcher watcher;
+    tw_map *map;
+    tw_rules_options options; /* with `diagonal` filled in; terrain_costs has 256 entries */
+
+    const uint8_t *tiles; /* TW_OPEN where the unit may cover the tile */
+    const uint8_t *open;  /* TW_OPEN where it may stand: the same plane at size 1 */
+    /* Index 0: a bit for each direction it may step in. Index 1: a bit for each direction it may
+     * arrive from; one plane serves both while they are the same. 0 where it cannot stand. */
+    uint8_t *moves[2];
+    const tw_plane *ground;
+
+    /* All of these depend on the map's present contents alone. */
+    tw_pricing real, whole; /* `whole.whole` is false if steps do not scale */
+    bool whole_is_exact;    /* false if it rounds the diagonal, by under 3 parts in 10 million */
+    bool irregular;         /* has wrap, links or edge costs, which only tw_next_step knows */
+    bool open_decides;      /* `open` and `corners` alone decide the moves: no walls, no limits */
+    bool symmetric;         /* every move has its reverse, at whatever cost; links aside */
+
+    int32_t diagonal_fraction[2]; /* numerator and denominator; 0 if none is close enough */
+    double max_slope;             /* with Tobler's limit */
+    double *row_lengths;
+    uint8_t *own_tiles, *own_open;
+    tw_plane own_ground;
+    tw_rules_cache *cache;
+};
+
+/* Fields need exact ties; paths may round the diagonal. */
+static inline const tw_pricing *tw_pricing_for(const tw_rules *rules, bool exact_ties) {
+    return rules->whole.whole && (rules->whole_is_exact || !exact_ties) ? &rules->whole
+                                                                        : &rules->real;
+}
+
+static TW_INLINE bool tw_is_open(const tw_rules *rules, tw_cell cell) {
+    return rules->open[cell] == TW_OPEN;
+}
+
+/* NULL until built. */
+static inline tw_derived *tw_derived_of(const tw_rules *rules, tw_derived_slot slot) {
+    return (tw_derived *)tw_atomic_load(&rules->cache->derived[slot]); /* NOLINT */
+}
+
+/* The slot's table, built under a lock if it is missing; NULL if `build` gives NULL. `build` must
+ * not call this function. */
+tw_derived *tw_derive(const tw_rules *rules, tw_derived_slot slot,
+                      tw_derived *(*build)(const tw_rules *rules));
+
+/* Keeps the diagonals of a square8 mask of open neighbours that the corner rule allows. */
+static TW_INLINE uint8_t tw_apply_corners(uint8_t open, tw_corners corners) {
+    uint8_t straight = open & 0x55;
+    uint8_t before = (uint8_t)(straight << 1), after = (uint8_t)(straight >> 1 | straight << 7);
+    uint8_t beside = corners == TW_CORNERS_NEVER ? before & after : before | after;
+    return corners == TW_CORNERS_ALWAYS ? open : (uint8_t)(straight | (open & beside));
+}
+
+/* The parts of making and patching rules. */
+bool tw_lengths_init(tw_rules *rules);
+void tw_choose_pricing(tw_rules *rules);
+void tw_find_moves(tw_rules *rules);
+void tw_patch_moves(tw_rules *rules, tw_cell cell);
+/* The extra cost of a step: infinity if walls forbid it. */
+double tw_edge_cost(const tw_rules *rules, tw_cell from, int direction);
+
+#endif

@@ -1,0 +1,40 @@
+#include "search/labels.h"
+
+#include "base/memory.h"
+
+void tw_labels_clear(tw_labels *labels) {
+    for (uint32_t i = 0; i < labels->touched_count; i++) {
+        size_t chunk = labels->touched[i];
+        labels->is_touched[chunk] = false;
+        if (labels->whole)
+            memset((uint32_t *)labels->plane + chunk * TW_CHUNK, 0, TW_CHUNK * sizeof(uint32_t));
+        else
+            memset((uint64_t *)labels->plane + chunk * TW_CHUNK, 0, TW_CHUNK * sizeof(uint64_t));
+    }
+    labels->touched_count = 0;
+}
+
+tw_status tw_labels_reset(tw_labels *labels, const tw_layout *layout, const tw_allocator *allocator,
+                          bool whole) {
+    size_t label_size = whole ? sizeof(uint32_t) : sizeof(uint64_t);
+    if (labels->label_room < label_size) {
+        tw_labels_destroy(labels, allocator);
+        size_t chunks = layout->cells / TW_CHUNK;
+        labels->plane = tw_alloc_zeroed(allocator, layout->cells, label_size);
+        labels->is_touched = tw_alloc_zeroed(allocator, chunks, sizeof(bool));
+        labels->touched = tw_alloc(allocator, chunks + 1, sizeof(uint32_t));
+        if (!labels->plane || !labels->is_touched || !labels->touched)
+            return TW_ERROR_MEMORY;
+        labels->label_room = label_size;
+    }
+    tw_labels_clear(labels);
+    labels->whole = whole;
+    return TW_OK;
+}
+
+void tw_labels_destroy(tw_labels *labels, const tw_allocator *allocator) {
+    tw_free(allocator, labels->plane);
+    tw_free(allocator, labels->is_touched);
+    tw_free(allocator, labels->touched);
+    *labels = (tw_labels){0};
+}

@@ -1,0 +1,66 @@
+/* The best sum found so far for each cell.
+ *
+ * A label is the complement of the sum (of its bits, if real), so zeroed memory means "not reached"
+ * and a greater label is a better one. Only the chunks that were touched are ever cleared, so a
+ * short search costs the same on any map. */
+#ifndef TW_SEARCH_LABELS_H
+#define TW_SEARCH_LABELS_H
+
+#include "grid/layout.h"
+
+#include <math.h>
+
+#define TW_CHUNK 32 /* cells */
+
+typedef struct tw_labels {
+    void *plane; /* of uint32_t if whole, else of uint64_t */
+    bool whole;
+    bool *is_touched;  /* by chunk */
+    uint32_t *touched; /* those chunks, with room for one more */
+    uint32_t touched_count;
+    size_t label_room; /* the widest label that the plane can hold, in bytes */
+} tw_labels;
+
+/* Leaves every cell unreached, ready for sums of that kind. */
+tw_status tw_labels_reset(tw_labels *labels, const tw_layout *layout, const tw_allocator *allocator,
+                          bool whole);
+void tw_labels_clear(tw_labels *labels);
+void tw_labels_destroy(tw_labels *labels, const tw_allocator *allocator);
+
+/* Must be called for every cell that gets a label. */
+static TW_INLINE void tw_touch(tw_labels *labels, tw_cell cell) {
+    uint32_t chunk = cell / TW_CHUNK, count = labels->touched_count;
+    labels->touched[count] = chunk;
+    labels->touched_count = count + !labels->is_touched[chunk];
+    labels->is_touched[chunk] = true;
+}
+
+static TW_INLINE uint64_t tw_label(const tw_labels *labels, bool whole, tw_cell cell) {
+    return whole ? ((const uint32_t *)labels->plane)[cell]
+                 : ((const uint64_t *)labels->plane)[cell];
+}
+
+static TW_INLINE void tw_set_label(tw_labels *labels, bool whole, tw_cell cell, uint64_t label) {
+    if (whole)
+        ((uint32_t *)labels->plane)[cell] = (uint32_t)label;
+    else
+        ((uint64_t *)labels->plane)[cell] = label;
+    tw_touch(labels, cell);
+}
+
+static TW_INLINE uint64_t tw_label_of_sum(bool whole, double sum) {
+    return whole ? ~(uint32_t)sum : ~tw_bits_of(sum);
+}
+
+/* `label` must not be 0. */
+static TW_INLINE double tw_sum_of_label(bool whole, uint64_t label) {
+    return whole ? ~(uint32_t)label : tw_double_of(~label);
+}
+
+/* Infinity if the cell has not been reached. */
+static TW_INLINE double tw_sum_at(const tw_labels *labels, tw_cell cell) {
+    uint64_t label = tw_label(labels, labels->whole, cell);
+    return label ? tw_sum_of_label(labels->whole, label) : INFINITY;
+}
+
+#endif

@@ -1,0 +1,100 @@
+#include "search/queue.h"
+
+enum { NEAR_WORDS = TW_NEAR_BUCKETS / 64, ENTRIES_AT_ONCE = 64 };
+
+static void clear_word(tw_queue *queue, int word) {
+    for (uint64_t bits = queue->occupied[word]; bits; bits &= bits - 1)
+        queue->heads[word * 64 + tw_lowest_bit(bits)] = 0;
+    queue->occupied[word] = 0;
+}
+
+void tw_queue_clear(tw_queue *queue) {
+    for (; queue->near_words; queue->near_words &= queue->near_words - 1)
+        clear_word(queue, tw_lowest_bit(queue->near_words));
+    for (int level = 0; level < TW_FAR_LEVELS; level++)
+        clear_word(queue, NEAR_WORDS + level);
+    queue->entries.count = queue->heap.count = 0;
+    queue->free = queue->spare = queue->rank = queue->arrivals = 0;
+}
+
+void tw_queue_destroy(tw_queue *queue, const tw_allocator *allocator) {
+    tw_free(allocator, queue->entries.items);
+    tw_free(allocator, queue->heap.items);
+}
+
+bool tw_queue_grow(tw_queue *queue, const tw_allocator *allocator, uint32_t room, bool exact) {
+    if (queue->spare < room) {
+        uint32_t added = TW_MAX(room, ENTRIES_AT_ONCE / 2);
+        if (!TW_RESERVE(allocator, &queue->entries, (size_t)added + 1))
+            return false;
+        uint32_t first = (uint32_t)TW_MAX(queue->entries.count, 1);
+        for (uint32_t index = first + added; index-- > first;) {
+            queue->entries.items[index].next = queue->free;
+            queue->free = index;
+        }
+        queue->entries.count = (size_t)first + added;
+        queue->spare += added;
+    }
+    /* Every entry may move to the heap, and every push may go straight there. */
+    return !exact || TW_RESERVE(allocator, &queue->heap, queue->entries.count);
+}
+
+/* Spreads the lowest far bucket over finer ones; false if there is none. */
+static bool draw_nearer(tw_queue *queue) {
+    int level = 0;
+    while (!queue->occupied[NEAR_WORDS + level])
+        if (++level == TW_FAR_LEVELS)
+            return false;
+    uint64_t *word = &queue->occupied[NEAR_WORDS + level];
+    int digit = tw_lowest_bit(*word), shift = TW_NEAR_BITS + level * TW_FAR_BITS;
+    *word &= *word - 1;
+    queue->rank = (((queue->rank >> shift) & ~63U) | (uint32_t)digit) << shift;
+
+    uint32_t *head = &queue->heads[TW_NEAR_BUCKETS + level * 64 + digit], index = *head;
+    *head = 0;
+    while (index) {
+        tw_entry entry = queue->entries.items[index];
+        tw_queue_file(queue, index, (uint32_t)(entry.key >> 32));
+        index = entry.next;
+    }
+    return true;
+}
+
+bool tw_queue_advance(tw_queue *queue) {
+    /* The current bucket's bits are cleared here, and not by each pop. */
+    uint32_t emptied = queue->rank % TW_NEAR_BUCKETS;
+    uint64_t rest = queue->occupied[emptied / 64] &= ~(UINT64_C(1) << (emptied % 64));
+    queue->near_words &= ~((uint64_t)(rest == 0) << (emptied / 64));
+    while (!queue->near_words)
+        if (!draw_nearer(queue))
+            return false;
+    int word = tw_lowest_bit(queue->near_words);
+    uint32_t bucket = (uint32_t)(word * 64 + tw_lowest_bit(queue->occupied[word]));
+    queue->rank = queue->rank - queue->rank % TW_NEAR_BUCKETS + bucket;
+    return true;
+}
+
+static TW_INLINE bool goes_before(tw_entry a, tw_entry b) {
+    return a.key < b.key || (a.key == b.key && a.next > b.next);
+}
+
+static TW_INLINE void sift_up(tw_entry *heap, size_t hole, tw_entry entry) {
+    for (; hole > 0 && goes_before(entry, heap[(hole - 1) / 2]); hole = (hole - 1) / 2)
+        heap[hole] = heap[(hole - 1) / 2];
+    heap[hole] = entry;
+}
+
+void tw_heap_push(tw_queue *queue, uint64_t key, tw_cell cell) {
+    sift_up(queue->heap.items, queue->heap.count++, (tw_entry){key, cell, queue->arrivals++});
+}
+
+tw_entry tw_heap_pop(tw_queue *queue) {
+    tw_entry *heap = queue->heap.items, top = heap[0];
+    size_t count = --queue->heap.count, hole = 0;
+    for (size_t child = 1; child < count; hole = child, child = 2 * child + 1) {
+        child += child + 1 < count && goes_before(heap[child + 1], heap[child]);
+        heap[hole] = heap[child];
+    }
+    sift_up(heap, hole, heap[count]);
+    return top;
+}

@@ -1,0 +1,123 @@
+/* A priority queue for keys that never fall below the last one taken: a radix heap (Ahuja,
+ * Mehlhorn, Orlin and Tarjan, 1990) with wide digits, which suits any spread of costs.
+ *
+ * Entries are ordered by their rank, the top half of the key, and the last in goes out first. Ranks
+ * that share all but 12 bits with the current one have a bucket each; the rest wait in coarser
+ * buckets until their turn nears. The exact functions also order by the low half, through a binary
+ * heap of the current rank, and accept keys that rounding has left slightly too low. */
+#ifndef TW_SEARCH_QUEUE_H
+#define TW_SEARCH_QUEUE_H
+
+#include "base/memory.h"
+#include "grid/layout.h"
+
+enum {
+    TW_NEAR_BITS = 12,
+    TW_NEAR_BUCKETS = 1 << TW_NEAR_BITS,
+    TW_FAR_BITS = 6,
+    TW_FAR_LEVELS = 4,
+    TW_BUCKETS = TW_NEAR_BUCKETS + (TW_FAR_LEVELS << TW_FAR_BITS)
+};
+
+typedef struct tw_entry {
+    uint64_t key;
+    tw_cell cell;
+    uint32_t next; /* in its bucket or the free list, 0 at the end; in the heap, its arrival */
+} tw_entry;
+
+/* Zeroed, it is empty. */
+typedef struct tw_queue {
+    TW_LIST(tw_entry) entries; /* entry 0 is unused */
+    TW_LIST(tw_entry) heap;
+    uint32_t free, spare; /* the free list's head and length */
+    uint32_t rank, arrivals;
+    uint64_t near_words; /* a bit for each word of `occupied` among the near buckets */
+    uint64_t occupied[TW_BUCKETS / 64];
+    uint32_t heads[TW_BUCKETS];
+} tw_queue;
+
+void tw_queue_clear(tw_queue *queue);
+void tw_queue_destroy(tw_queue *queue, const tw_allocator *allocator);
+bool tw_queue_grow(tw_queue *queue, const tw_allocator *allocator, uint32_t room, bool exact);
+/* Moves on from an empty bucket to the lowest rank; false if there is none. */
+bool tw_queue_advance(tw_queue *queue);
+void tw_heap_push(tw_queue *queue, uint64_t key, tw_cell cell);
+tw_entry tw_heap_pop(tw_queue *queue);
+
+/* Makes room for so many pushes. */
+static TW_INLINE bool tw_queue_reserve(tw_queue *queue, const tw_allocator *allocator,
+                                       uint32_t room, bool exact) {
+    bool enough = queue->spare >= room &&
+                  (!exact || queue->heap.count + queue->entries.count <= queue->heap.capacity);
+    return enough || tw_queue_grow(queue, allocator, room, exact);
+}
+
+static TW_INLINE void tw_queue_file(tw_queue *queue, uint32_t index, uint32_t rank) {
+    uint32_t bucket = rank % TW_NEAR_BUCKETS, differing = rank ^ queue->rank;
+    if (differing < TW_NEAR_BUCKETS) {
+        queue->near_words |= UINT64_C(1) << (bucket / 64);
+    } else {
+        uint32_t level = (uint32_t)(tw_highest_bit(differing) - TW_NEAR_BITS) / TW_FAR_BITS;
+        bucket = TW_NEAR_BUCKETS + level * 64 + (rank >> (TW_NEAR_BITS + level * TW_FAR_BITS)) % 64;
+    }
+    queue->entries.items[index].next = queue->heads[bucket];
+    queue->heads[bucket] = index;
+    queue->occupied[bucket / 64] |= UINT64_C(1) << (bucket % 64);
+}
+
+static TW_INLINE void tw_queue_push(tw_queue *queue, uint64_t key, tw_cell cell) {
+    uint32_t index = queue->free;
+    tw_entry *entry = &queue->entries.items[index];
+    queue->free = entry->next;
+    queue->spare--;
+    entry->key = key;
+    entry->cell = cell;
+    tw_queue_file(queue, index, (uint32_t)(key >> 32));
+}
+
+/* Makes `rank` the lowest in the queue; false if it is empty. */
+static TW_INLINE bool tw_queue_settle(tw_queue *queue) {
+    return queue->heads[queue->rank % TW_NEAR_BUCKETS] || tw_queue_advance(queue);
+}
+
+/* False if the queue is empty. */
+static TW_INLINE bool tw_queue_pop(tw_queue *queue, tw_entry *taken) {
+    if (!tw_queue_settle(queue))
+        return false;
+    uint32_t *head = &queue->heads[queue->rank % TW_NEAR_BUCKETS], index = *head;
+    *taken = queue->entries.items[index];
+    *head = taken->next;
+    queue->entries.items[index].next = queue->free;
+    queue->free = index;
+    queue->spare++;
+    return true;
+}
+
+static TW_INLINE void tw_queue_push_exact(tw_queue *queue, uint64_t key, tw_cell cell) {
+    if (key >> 32 > queue->rank)
+        tw_queue_push(queue, key, cell);
+    else
+        tw_heap_push(queue, key, cell);
+}
+
+static TW_INLINE bool tw_queue_pop_exact(tw_queue *queue, tw_entry *taken) {
+    if (!queue->heap.count) {
+        if (!tw_queue_pop(queue, taken))
+            return false;
+        const uint32_t *head = &queue->heads[queue->rank % TW_NEAR_BUCKETS];
+        if (!*head)
+            return true;
+        do
+            tw_heap_push(queue, taken->key, taken->cell);
+        while (*head && tw_queue_pop(queue, taken));
+    }
+    *taken = tw_heap_pop(queue);
+    return true;
+}
+
+/* The key for the exact functions of a number that is not negative. */
+static TW_INLINE uint64_t tw_real_key(double priority) {
+    return tw_bits_of(priority) << 1;
+}
+
+#endif

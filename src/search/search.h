@@ -1,0 +1,41 @@
+/* One best-first search: Dijkstra's, A*, or one side of a search from both ends. */
+#ifndef TW_SEARCH_SEARCH_H
+#define TW_SEARCH_SEARCH_H
+
+#include "search/estimate.h"
+#include "search/labels.h"
+#include "search/queue.h"
+
+/* Why tw_expand returned. */
+typedef enum tw_halt {
+    TW_HALT_PAUSED,    /* the allowance is spent; call again */
+    TW_HALT_ARRIVED,   /* `goal` is settled */
+    TW_HALT_EXHAUSTED, /* so is every cell within the limit */
+    TW_HALT_OVERFLOW,  /* whole sums grew too large: begin again with the real pricing */
+    TW_HALT_NO_MEMORY
+} tw_halt;
+
+typedef struct tw_search {
+    tw_walk walk;
+    tw_labels *labels;
+    /* A cell's priority is its sum plus the estimate `toward`. When `balanced`, it is twice the sum
+     * plus the estimate `toward` less the estimate `away`, so that both ends order cells alike. */
+    tw_target toward, away;
+    bool balanced;
+    tw_cell goal; /* TW_NO_CELL to go on until exhausted */
+    double limit; /* no greater sum gets a label */
+    uint64_t expanded;
+    tw_queue queue;
+} tw_search;
+
+/* Begins a search with no sources, goal, estimate or limit; set those next, the sources last. The
+ * labels are left as they are and must suit the walk's pricing. */
+void tw_search_begin(tw_search *search, tw_walk walk, tw_labels *labels);
+/* Gives a cell that sum and queues it, unless it has a lower one. */
+tw_status tw_search_seed(tw_search *search, tw_cell cell, double sum);
+/* Expands up to `allowance` cells. */
+tw_halt tw_expand(tw_search *search, uint32_t allowance);
+/* No queued cell has a lower priority; infinity if there is none. */
+double tw_lowest_priority(tw_search *search);
+
+#endif

@@ -1,0 +1,71 @@
+/* All the scratch memory and threads of one caller. */
+#ifndef TW_SEARCH_SEARCHER_H
+#define TW_SEARCH_SEARCHER_H
+
+#include "base/team.h"
+#include "search/route.h"
+#include "search/search.h"
+
+/* Memory that a later layer keeps in a searcher between calls. */
+typedef enum tw_scratch_slot {
+    TW_SCRATCH_MEETING,
+    TW_SCRATCH_JUMP,
+    TW_SCRATCH_WAVES,
+    TW_SCRATCH_SWEEP,
+    TW_SCRATCH_FIELD,
+    TW_SCRATCH_PREPARED,
+    TW_SCRATCH_QUERY,
+    TW_SCRATCH_BATCH,
+    TW_SCRATCH_SLOTS
+} tw_scratch_slot;
+
+/* Frees what a scratch block points to, but not the block. */
+typedef void tw_scratch_cleaner(void *scratch, const tw_allocator *allocator);
+
+/* What an answer took. Methods add to `expanded` and set `algorithm`. */
+typedef struct tw_effort {
+    uint64_t expanded;
+    tw_algorithm algorithm;
+} tw_effort;
+
+/* Each side is padded so that two threads share no cache line. */
+typedef struct tw_side {
+    char apart[64];
+    tw_labels labels;
+    tw_route traced;
+    tw_halt halt;
+    tw_search search;
+} tw_side;
+
+struct tw_searcher {
+    const tw_map *map;
+    const tw_allocator *allocator;
+    tw_searcher_options options;
+    tw_team team;
+    tw_marks marks;
+    tw_route route;
+    bool resumable;   /* the last call stopped at TW_LIMIT */
+    bool explored[2]; /* which sides' labels belong to the last query */
+    struct {
+        void *block;
+        tw_scratch_cleaner *clean;
+    } scratch[TW_SCRATCH_SLOTS];
+    tw_side sides[2]; /* from the start, and from the goal; any method may borrow them */
+};
+
+/* The slot's block, zeroed when first asked for; NULL if memory runs out. */
+void *tw_scratch(tw_searcher *searcher, tw_scratch_slot slot, size_t size,
+                 tw_scratch_cleaner *clean);
+/* Checks the two arguments that begin most public calls, and forgets a paused search. */
+tw_status tw_searcher_enter(tw_searcher *searcher, const tw_rules *rules, tw_error *error);
+/* Calls the progress callback, if any: TW_OK or TW_ERROR_CANCELLED. For the caller's thread. */
+tw_status tw_report_progress(tw_searcher *searcher, double fraction);
+
+/* Begins a search on the side that `walk` runs from, with its labels cleared. */
+tw_status tw_side_begin(tw_searcher *searcher, tw_walk walk, tw_search **search);
+/* Expands cells until the search halts or `*allowance` is spent, reporting progress on the way.
+ * Gives TW_FOUND on arrival, TW_NO_PATH when exhausted, TW_LIMIT, or TW_ERROR_TOO_LARGE for an
+ * overflow of whole sums. */
+tw_status tw_run_search(tw_searcher *searcher, tw_search *search, uint64_t *allowance);
+
+#endif

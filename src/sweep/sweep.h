@@ -1,0 +1,18 @@
+/* Relaxation in blocks with vector instructions. Either entry may decline with
+ * TW_ERROR_UNSUPPORTED, which leaves the job to the plain search. */
+#ifndef TW_SWEEP_SWEEP_H
+#define TW_SWEEP_SWEEP_H
+
+#include "search/searcher.h"
+
+/* Fills cleared labels with exactly what tw_expand would give from these open sources: the least
+ * sum of every cell whose sum is at most `limit`, in the walk's pricing. TW_ERROR_TOO_LARGE if
+ * whole sums pass TW_WHOLE_LIMIT. Labels must be left cleared when it declines. */
+tw_status tw_sweep_field(tw_searcher *searcher, const tw_walk *walk, tw_labels *labels,
+                         const tw_cell *sources, size_t count, double limit);
+/* Adds to the searcher's route, which ends at `start`, the other tiles of a cheapest path. The two
+ * cells are open and differ. Gives TW_FOUND, TW_NO_PATH or an error. */
+tw_status tw_sweep_path(tw_searcher *searcher, const tw_rules *rules, tw_cell start, tw_cell goal,
+                        tw_effort *effort);
+
+#endif
