@@ -1,0 +1,248 @@
+#include "oracle.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+enum { MAX_FOOTPRINT = 128 };
+
+typedef struct footprint {
+    int tiles[MAX_FOOTPRINT];
+    int count;
+    bool on_map;
+} footprint;
+
+static bool covers(const footprint *f, int tile) {
+    for (int i = 0; i < f->count; i++)
+        if (f->tiles[i] == tile)
+            return true;
+    return false;
+}
+
+static void cover(footprint *f, int tile) {
+    if (f->count == MAX_FOOTPRINT)
+        abort();
+    if (tile < 0)
+        f->on_map = false;
+    else if (!covers(f, tile))
+        f->tiles[f->count++] = tile;
+}
+
+/* Grows the place by one tile each round: all ways on hexes, east and south on squares. */
+static void find_footprint(const world *w, int size, int place, footprint *f) {
+    f->count = 1;
+    f->tiles[0] = place;
+    f->on_map = true;
+    for (int round = 1; round < size; round++) {
+        for (int i = 0, known = f->count; i < known; i++) {
+            if (direction_count(w) == 6) {
+                for (int d = 0; d < 6; d++)
+                    cover(f, neighbour_of(w, f->tiles[i], d));
+            } else {
+                int east = neighbour_of(w, f->tiles[i], 0), south = direction_count(w) / 4;
+                cover(f, east);
+                cover(f, neighbour_of(w, f->tiles[i], south));
+                cover(f, neighbour_of(w, east, south));
+            }
+        }
+    }
+}
+
+static double ground_of(const world *w, const tw_rules_options *rules, int tile) {
+    if (!rules->terrain_costs)
+        return w->costs[tile];
+    if (w->terrain[tile] >= rules->terrain_count)
+        return INFINITY;
+    return w->costs[tile] * rules->terrain_costs[w->terrain[tile]];
+}
+
+static bool has_inner_wall(const world *w, const footprint *f) {
+    for (int i = 0; f->count > 1 && w->edges && i < f->count; i++)
+        for (int d = 0; d < direction_count(w); d++)
+            if (isinf(world_edge(w, f->tiles[i], d)) && covers(f, neighbour_of(w, f->tiles[i], d)))
+                return true;
+    return false;
+}
+
+enum { OCCUPIED = 1, PASS_ONLY = 2, STOP = 4 };
+
+static void mark(const world *w, uint8_t *marks, tw_tiles list, int bit) {
+    for (size_t i = 0; i < list.count; i++)
+        marks[index_of(w, list.tiles[i])] |= bit;
+}
+
+static void find_places(graph *g, const tw_rules_options *rules, const tw_overlay *overlay,
+                        tw_tiles starts) {
+    const world *w = g->world;
+    uint8_t *marks = zeroed(w->count, 1);
+    footprint f;
+    if (overlay) {
+        mark(w, marks, overlay->blocked, OCCUPIED);
+        mark(w, marks, overlay->pass_only, PASS_ONLY);
+        mark(w, marks, overlay->stops, STOP);
+    }
+    for (size_t s = 0; s < starts.count; s++) {
+        find_footprint(w, rules->unit_size, index_of(w, starts.tiles[s]), &f);
+        for (int i = 0; i < f.count; i++)
+            marks[f.tiles[i]] &= STOP;
+    }
+    for (int place = 0; place < w->count; place++) {
+        find_footprint(w, rules->unit_size, place, &f);
+        int met = 0;
+        for (int i = 0; i < f.count; i++) {
+            int tile = f.tiles[i];
+            met |= marks[tile];
+            if (w->blocked[tile] || isinf(ground_of(w, rules, tile)))
+                met |= OCCUPIED;
+        }
+        g->open[place] = f.on_map && !(met & OCCUPIED) && !has_inner_wall(w, &f);
+        g->pass_only[place] = (met & PASS_ONLY) != 0;
+        g->stop[place] = (met & STOP) != 0;
+    }
+    free(marks);
+}
+
+static double length_of(const world *w, const tw_rules_options *rules, step s) {
+    if (w->cell_widths) {
+        int a = s.from / w->width, b = s.to / w->width;
+        double across = (w->cell_widths[a] + w->cell_widths[b]) / 2;
+        double down = (w->cell_heights[a] + w->cell_heights[b]) / 2;
+        if (is_diagonal(w, s.direction))
+            return sqrt(across * across + down * down);
+        return s.direction % (direction_count(w) / 2) == 0 ? across : down;
+    }
+    double diagonal = rules->diagonal != 0 ? rules->diagonal : sqrt(2);
+    double scale = rules->cell_size != 0 ? rules->cell_size : 1;
+    return scale * (is_diagonal(w, s.direction) ? diagonal : 1);
+}
+
+/* What walls, corners and rivers add to a step; infinity if they forbid it. */
+static double crossing_cost(const graph *g, const tw_rules_options *rules, step s) {
+    const world *w = g->world;
+    if (!is_diagonal(w, s.direction))
+        return world_edge(w, s.from, s.direction);
+    int left = s.direction - 1, right = (s.direction + 1) % 8;
+    int left_tile = neighbour_of(w, s.from, left), right_tile = neighbour_of(w, s.from, right);
+    double by_left = world_edge(w, s.from, left) + world_edge(w, left_tile, right);
+    double by_right = world_edge(w, s.from, right) + world_edge(w, right_tile, left);
+    int open_sides = g->open[left_tile] + g->open[right_tile];
+    if (rules->corners == TW_CORNERS_NEVER && (open_sides < 2 || isinf(by_left + by_right)))
+        return INFINITY;
+    if (rules->corners == TW_CORNERS_ONE && open_sides < 1)
+        return INFINITY;
+    return fmin(by_left, by_right);
+}
+
+static double walking_cost(const world *w, const tw_rules_options *rules, step s) {
+    double length = length_of(w, rules, s), rise = w->heights[s.to] - w->heights[s.from];
+    double slope = rise / length, ground = ground_of(w, rules, s.to);
+    if (rules->step == TW_STEP_MEAN)
+        ground = (ground + ground_of(w, rules, s.from)) / 2;
+    if (rise > rules->max_up || -rise > rules->max_down || fabs(slope) > rules->max_slope)
+        return INFINITY;
+    switch (rules->climb) {
+    case TW_CLIMB_STEEP:
+        return length * ground + fmax(0, fabs(rise) - 1);
+    case TW_CLIMB_LINEAR:
+        return length * ground + rules->climb_up * fmax(0, rise) +
+               rules->climb_down * fmax(0, -rise);
+    case TW_CLIMB_TOBLER:
+        return fabs(slope) > sqrt(3) ? INFINITY
+                                     : ground * length * 0.6 * exp(3.5 * fabs(slope + 0.05));
+    case TW_CLIMB_LANGMUIR:
+        return ground * (0.72 * length + rise * (rise > 0          ? 6
+                                                 : slope < -0.2125 ? -1.9998
+                                                                   : 1.9998));
+    default:
+        return length * ground;
+    }
+}
+
+static int list_steps(graph *g, const tw_rules_options *rules) {
+    const world *w = g->world;
+    int total = 0;
+    for (int from = 0; from < w->count; from++) {
+        for (int d = 0; g->open[from] && d < direction_count(w); d++) {
+            step s = {from, neighbour_of(w, from, d), d, 0};
+            if (s.to < 0 || !g->open[s.to])
+                continue;
+            s.cost = walking_cost(w, rules, s) + crossing_cost(g, rules, s);
+            if (isfinite(s.cost))
+                g->steps[total++] = s;
+        }
+        for (int i = 0; g->open[from] && i < w->link_count; i++) {
+            int to = index_of(w, w->links[i].to);
+            if (index_of(w, w->links[i].from) == from && g->open[to])
+                g->steps[total++] = (step){from, to, LINK_DIRECTION, w->links[i].cost};
+        }
+        g->first_out[from + 1] = total;
+    }
+    return total;
+}
+
+graph graph_create(const world *w, const tw_rules_options *rules, const tw_overlay *overlay,
+                   tw_tiles starts) {
+    graph g = {.world = w, .whole = true};
+    g.open = zeroed(w->count, 1);
+    g.pass_only = zeroed(w->count, 1);
+    g.stop = zeroed(w->count, 1);
+    g.steps = zeroed((size_t)w->count * direction_count(w) + MAX_LINKS, sizeof(step));
+    g.first_out = zeroed(w->count + 1, sizeof(int));
+    g.first_in = zeroed(w->count + 1, sizeof(int));
+    find_places(&g, rules, overlay, starts);
+    int total = list_steps(&g, rules);
+
+    g.arrivals = zeroed(total, sizeof(int));
+    for (int i = 0; i < total; i++) {
+        g.first_in[g.steps[i].to]++;
+        g.whole = g.whole && g.steps[i].cost == floor(g.steps[i].cost);
+    }
+    for (int t = 0; t < w->count; t++)
+        g.first_in[t + 1] += g.first_in[t];
+    for (int i = 0; i < total; i++)
+        g.arrivals[--g.first_in[g.steps[i].to]] = i;
+    return g;
+}
+
+void graph_destroy(graph *g) {
+    free(g->open);
+    free(g->pass_only);
+    free(g->stop);
+    free(g->steps);
+    free(g->first_out);
+    free(g->arrivals);
+    free(g->first_in);
+}
+
+double step_cost(const graph *g, int from, int to) {
+    double cost = INFINITY;
+    for (int i = g->first_out[from]; i < g->first_out[from + 1]; i++)
+        if (g->steps[i].to == to)
+            cost = fmin(cost, g->steps[i].cost);
+    return cost;
+}
+
+bool may_end_on(const graph *g, int place) {
+    return g->open[place] && !g->pass_only[place];
+}
+
+static int root_of(int *parents, int tile) {
+    while (parents[tile] != tile)
+        tile = parents[tile] = parents[parents[tile]];
+    return tile;
+}
+
+size_t count_regions(const graph *g) {
+    int count = g->world->count, *parents = zeroed(count, sizeof(int));
+    size_t regions = 0;
+    for (int t = 0; t < count; t++) {
+        parents[t] = t;
+        regions += g->open[t];
+    }
+    for (int i = 0; i < g->first_out[count]; i++) {
+        int a = root_of(parents, g->steps[i].from), b = root_of(parents, g->steps[i].to);
+        parents[a] = b;
+        regions -= a != b;
+    }
+    free(parents);
+    return regions;
+}

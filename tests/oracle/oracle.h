@@ -1,0 +1,81 @@
+/* The tests' own model of a map, and a plain Dijkstra on it. It borrows the public header's types
+ * and calls nothing in the library. Tiles are numbered y * width + x; -1 is off the map. */
+#ifndef TESTS_ORACLE_H
+#define TESTS_ORACLE_H
+
+#include <tileway/tileway.h>
+
+enum { MAX_LINKS = 64, MAX_DIRECTIONS = 8, LINK_DIRECTION = -1 };
+
+typedef struct world {
+    int width, height, count;
+    tw_grid grid;
+    tw_wrap wrap;
+    uint8_t *blocked, *terrain;
+    double *costs, *heights;
+    double *cell_widths, *cell_heights; /* or NULL */
+    double *edges;                      /* MAX_DIRECTIONS a tile, or NULL while there are none */
+    tw_connection links[MAX_LINKS];
+    int link_count;
+} world;
+
+/* Zeroed memory, or the end of the program. */
+void *zeroed(size_t count, size_t size);
+
+world world_create(int width, int height, tw_grid grid, tw_wrap wrap);
+void world_destroy(world *w);
+void world_set_edge(world *w, tw_connection edge);
+void world_set_link(world *w, tw_connection link);
+double world_edge(const world *w, int tile, int direction);
+
+int index_of(const world *w, tw_tile tile);
+tw_tile tile_at(const world *w, int index);
+int direction_count(const world *w);
+bool is_diagonal(const world *w, int direction);
+int neighbour_of(const world *w, int tile, int direction);
+/* The fewest steps on an empty map. */
+int steps_between(const world *w, int a, int b);
+/* Four times the square of the distance between drawn centres, which is a whole number. */
+int64_t centre_gap(const world *w, int a, int b);
+
+typedef struct step {
+    int from, to, direction;
+    double cost;
+} step;
+
+/* Every step that one unit may take during one query. */
+typedef struct graph {
+    const world *world;
+    uint8_t *open, *pass_only, *stop; /* by place */
+    step *steps;                      /* those leaving t are first_out[t] up to first_out[t + 1] */
+    int *first_out;
+    int *arrivals; /* indexes of steps, grouped in the same way by first_in */
+    int *first_in;
+    bool whole; /* every step costs a whole number */
+} graph;
+
+/* `overlay` may be NULL. The unit's own tiles at `starts` are exempt from it. */
+graph graph_create(const world *w, const tw_rules_options *rules, const tw_overlay *overlay,
+                   tw_tiles starts);
+void graph_destroy(graph *g);
+/* The cheapest single step between two places; infinity if there is none. */
+double step_cost(const graph *g, int from, int to);
+bool may_end_on(const graph *g, int place);
+/* Groups of open places joined by steps in either direction. */
+size_t count_regions(const graph *g);
+
+/* Each place's cost from or to the nearest source, to be freed. No path passes through a stop. */
+double *cheapest_costs(const graph *g, const uint8_t *is_source, bool from);
+
+typedef struct answer {
+    tw_status status;
+    double cost;
+    int end; /* with TW_CLOSEST */
+} answer;
+
+answer oracle_answer(const graph *g, const tw_query *query);
+tw_tiles goals_of(const tw_query *query);
+bool satisfies_goal(const graph *g, const tw_query *query, int place);
+int64_t gap_to_goals(const world *w, const tw_query *query, int place);
+
+#endif

@@ -1,0 +1,228 @@
+/* The same tiles, whatever the threads and whatever came before. */
+#include "properties.h"
+
+#include <math.h>
+#include <pthread.h>
+
+static uint64_t answer_digest(tw_searcher *searcher, const scene *s, const tw_query *query) {
+    tw_path path;
+    return find_path(searcher, s, query, &path) ? path_digest(&path) : 0;
+}
+
+static uint64_t filled_digest(tw_searcher *searcher, const scene *s, const tw_field_query *query) {
+    tw_field *field;
+    CHECK_OK(tw_field_create(s->rules, &field, &last_error));
+    fill_field(field, searcher, s, query);
+    uint64_t digest = field_digest(field, s);
+    tw_field_destroy(field);
+    return digest;
+}
+
+/* Makes an edit and takes it back, which may leave a wider layer or a lower bound behind. */
+static void edit_and_undo(rng *r, scene *s) {
+    const world *w = &s->world;
+    edit change = random_edit(r, s, true), undo = change;
+    int t = index_of(w, change.at.from);
+    const double before[] = {w->blocked[t], w->costs[t], w->heights[t], w->terrain[t]};
+    undo.at.cost = change.kind == SET_TILE   ? before[change.layer]
+                   : change.kind == SET_EDGE ? 0
+                                             : INFINITY;
+    CHECK_OK(apply_edit(s, change));
+    request q;
+    random_query(r, s, 0, &q);
+    answer_digest(s->searcher, s, &q.query);
+    CHECK_OK(apply_edit(s, undo));
+}
+
+void check_history(rng *r, uint64_t seed) {
+    int max_side = one_in(r, 4) ? 170 : 40;
+    recipe plan = one_in(r, 3)
+                      ? uniform_recipe(r, seed, 4, max_side)
+                      : random_recipe(r, seed, 4, max_side, one_in(r, 2) ? ALL_FEATURES : 0);
+    scene *used = scene_create(r, plan);
+    request q;
+    for (int i = between(r, 0, 12); i > 0; i--) {
+        if (one_in(r, 4))
+            CHECK_OK(tw_rules_warm(used->rules, TW_AUTO, &last_error));
+        if (one_in(r, 2))
+            CHECK_OK(apply_edit(used, random_edit(r, used, false)));
+        else if (one_in(r, 2))
+            edit_and_undo(r, used);
+    }
+    for (int round = 0; round < 3; round++) {
+        if (round == 2)
+            CHECK_OK(tw_rules_warm(used->rules, TW_AUTO, &last_error));
+        scene *fresh = scene_rebuild(used);
+        random_query(r, used, one_in(r, 3) ? ALL_QUERY_FEATURES : 0, &q);
+        q.query.shape = one_in(r, 4) ? (tw_shape)below(r, 3) : TW_SHAPE_ANY;
+        current.query = &q.query;
+        for (int algorithm = 0; algorithm < ALGORITHM_COUNT; algorithm++) {
+            q.query.algorithm = (tw_algorithm)algorithm;
+            CHECK(answer_digest(used->searcher, used, &q.query) ==
+                  answer_digest(fresh->searcher, fresh, &q.query));
+        }
+        current.query = NULL;
+        random_field_query(r, used, OVERLAYS, &q);
+        CHECK(filled_digest(used->searcher, used, &q.field) ==
+              filled_digest(fresh->searcher, fresh, &q.field));
+        scene_destroy(fresh);
+    }
+    scene_destroy(used);
+}
+
+void check_threads(rng *r, uint64_t seed) {
+    int max_side = one_in(r, 10) ? 520 : 200;
+    recipe plan = random_recipe(r, spread(seed), 30, max_side, one_in(r, 4) ? ALL_FEATURES : 0);
+    scene *s = scene_create(r, plan);
+    tw_searcher *threaded = searcher_with_threads(s, one_in(r, 3) ? 5 : 2);
+    request q;
+    for (int i = 0; i < 4; i++) {
+        random_query(r, s, one_in(r, 4) ? ALL_QUERY_FEATURES : 0, &q);
+        q.query.force_threads = one_in(r, 2);
+        current.query = &q.query;
+        CHECK(answer_digest(s->searcher, s, &q.query) == answer_digest(threaded, s, &q.query));
+        q.query.algorithm = TW_BIDIRECTIONAL;
+        uint64_t expected = answer_digest(s->searcher, s, &q.query);
+        q.query.algorithm = TW_PARALLEL;
+        tw_path path;
+        find_path(s->searcher, s, &q.query, &path);
+        CHECK(path_digest(&path) == expected && path.threads <= 1);
+        find_path(threaded, s, &q.query, &path);
+        CHECK(path_digest(&path) == expected && path.threads <= 2);
+    }
+    current.query = NULL;
+    random_field_query(r, s, 0, &q);
+    CHECK(filled_digest(s->searcher, s, &q.field) == filled_digest(threaded, s, &q.field));
+    tw_searcher_destroy(threaded);
+    scene_destroy(s);
+}
+
+enum { PLAYERS = 3, TURNS = 60 };
+
+typedef struct player {
+    const scene *scene;
+    const tw_query *queries;
+    uint64_t digest;
+} player;
+
+/* Makes no CHECK, which is not for use on other threads; a failure spoils the digest. */
+static void *play(void *argument) {
+    player *p = argument;
+    tw_searcher *searcher;
+    if (tw_searcher_create(p->scene->map, NULL, &searcher, NULL) != TW_OK)
+        return NULL;
+    for (int i = 0; i < TURNS; i++) {
+        tw_path path = {0};
+        tw_status status = tw_find_path(searcher, p->scene->rules, &p->queries[i], &path, NULL);
+        p->digest = mix(p->digest, status < 0 ? (uint64_t)status : path_digest(&path));
+        if (i % 20 == 0) {
+            tw_rules *rules = NULL;
+            size_t regions = 0;
+            p->digest += (uint64_t)tw_rules_create(p->scene->map, &p->scene->options, &rules, NULL);
+            tw_rules_destroy(rules);
+            if (i > 0)
+                tw_rules_count_regions(p->scene->rules, &regions, NULL);
+            p->digest += regions;
+        }
+    }
+    tw_searcher_destroy(searcher);
+    return NULL;
+}
+
+/* Threads race to earn the regions and tables that the rules build on demand. */
+void check_shared_rules(rng *r, uint64_t seed) {
+    scene *s = scene_create(r, one_in(r, 2) ? uniform_recipe(r, seed, 20, 90)
+                                            : random_recipe(r, spread(seed), 20, 90, ALL_FEATURES));
+    tw_query queries[TURNS];
+    for (int i = 0; i < TURNS; i++) {
+        request q;
+        random_query(r, s, 0, &q);
+        queries[i] = q.query;
+        queries[i].algorithm = one_in(r, 4) ? (tw_algorithm)below(r, ALGORITHM_COUNT) : TW_AUTO;
+    }
+    for (int round = 0; round < 2; round++) {
+        player players[PLAYERS], alone = {s, queries, 0};
+        pthread_t threads[PLAYERS];
+        for (int i = 0; i < PLAYERS; i++) {
+            players[i] = alone;
+            CHECK(pthread_create(&threads[i], NULL, play, &players[i]) == 0);
+        }
+        for (int i = 0; i < PLAYERS; i++)
+            pthread_join(threads[i], NULL);
+        play(&alone);
+        for (int i = 0; i < PLAYERS; i++)
+            CHECK(players[i].digest == alone.digest && alone.digest != 0);
+        for (int i = 0; i < 10; i++)
+            CHECK_OK(apply_edit(s, random_edit(r, s, false)));
+    }
+    scene_destroy(s);
+}
+
+typedef struct watcher {
+    pthread_t caller;
+    int calls;
+    bool misused, cancels;
+} watcher;
+
+static bool watch(void *context, double fraction) {
+    watcher *w = context;
+    w->misused |= !pthread_equal(w->caller, pthread_self()) || !(fraction >= 0 && fraction <= 1);
+    w->calls++;
+    return !w->cancels;
+}
+
+void check_cancel(rng *r, uint64_t seed) {
+    cost_model model = seed % 2 ? WIDE : DIGITS;
+    scene *s = scene_create(r, (recipe){seed % GRID_COUNT, model, SPARSE, 800, 800, 0, {0}});
+    watcher w = {.caller = pthread_self(), .cancels = true};
+    tw_searcher_options options = {.threads = between(r, 1, 2), .progress = watch, .context = &w};
+    tw_searcher *searcher;
+    tw_field *field;
+    tw_prepared *prepared = NULL;
+    tw_query query = {.start = {1, 1}, .goal = {798, 798}, .algorithm = seed % TW_JPS};
+    tw_field_query flood = {.sources = {&query.goal, 1}};
+    tw_path path;
+    CHECK_OK(apply_edit(s, (edit){.at.from = query.start}));
+    CHECK_OK(apply_edit(s, (edit){.at.from = query.goal}));
+    CHECK_OK(tw_searcher_create(s->map, &options, &searcher, &last_error));
+    CHECK_OK(tw_field_create(s->rules, &field, &last_error));
+
+    tw_status status = tw_field_fill(field, searcher, &flood, &last_error);
+    CHECK_STATUS(status, w.calls ? TW_ERROR_CANCELLED : TW_OK);
+    w.calls = 0;
+    status = tw_find_path(searcher, s->rules, &query, &path, &last_error);
+    CHECK((status == TW_ERROR_CANCELLED) == (w.calls > 0));
+    CHECK_STATUS(tw_prepare(searcher, s->rules, &prepared, &last_error), TW_ERROR_CANCELLED);
+
+    w.cancels = false;
+    fill_field(field, searcher, s, &flood);
+    CHECK(field_digest(field, s) == filled_digest(s->searcher, s, &flood));
+    CHECK(answer_digest(searcher, s, &query) == answer_digest(s->searcher, s, &query));
+    CHECK(!w.misused);
+    tw_field_destroy(field);
+    tw_searcher_destroy(searcher);
+    scene_destroy(s);
+}
+
+/* A thousand queries a seed, each with its second thread forced on. */
+void check_soak(rng *r, uint64_t seed) {
+    scene *s = scene_create(r, random_recipe(r, spread(seed), 16, 64, ALL_FEATURES));
+    tw_searcher *threaded = searcher_with_threads(s, 2);
+    graph g = plain_graph(s);
+    for (int i = 0; i < 50; i++) {
+        request q;
+        random_query(r, s, 0, &q);
+        q.query.algorithm = TW_BIDIRECTIONAL;
+        tw_path path;
+        find_path(s->searcher, s, &q.query, &path);
+        verify_path(&g, &q.query, oracle_answer(&g, &q.query), &path);
+        q.query.algorithm = TW_PARALLEL;
+        q.query.force_threads = true;
+        current.query = &q.query;
+        for (int repeat = 0; repeat < 20; repeat++)
+            CHECK(answer_digest(threaded, s, &q.query) == path_digest(&path));
+    }
+    graph_destroy(&g);
+    tw_searcher_destroy(threaded);
+    scene_destroy(s);
+}
