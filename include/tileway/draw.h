@@ -14,7 +14,8 @@ extern "C" {
 
 #define TW_MAX_PICTURE_SIDE 16384
 
-/* Only `map` is required. The map's edges and links are always drawn. */
+/* Only `map` is required. SVG and pixels also show up to 2,000 links and, where tiles have room, up
+ * to 60,000 edges. */
 typedef struct tw_scene {
     const tw_map *map;
     const tw_rules *rules;   /* marks the tiles where this unit cannot stand */
@@ -27,7 +28,7 @@ typedef struct tw_scene {
     bool arrows;             /* the field's optimal directions, where tiles have room */
     bool numbers;            /* the field's costs, else heights or costs, where tiles have room */
     bool hill_shading;       /* lights the heights from the north-west, as a relief map does */
-    int32_t max_side;        /* of SVG and pixels, up to TW_MAX_PICTURE_SIDE; 0 for 1600 */
+    int32_t max_side;        /* of SVG and pixels, 16 to TW_MAX_PICTURE_SIDE; 0 for 1600 */
     tw_allocator allocator;  /* serves the picture and the scratch memory */
 } tw_scene;
 
