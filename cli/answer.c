@@ -142,11 +142,15 @@ void describe_map(printer *p, const map_job *job) {
     }
 }
 
+void describe_seconds(printer *p, double seconds) {
+    long long whole = llround(seconds);
+    print_format(p, "%.1f s (%lld:%02lld:%02lld)", seconds, whole / 3600, whole / 60 % 60,
+                 whole % 60);
+}
+
 void describe_cost(printer *p, const map_job *job, double cost) {
     if (is_walking_time(job) && cost < 1e12) {
-        long long seconds = llround(cost);
-        print_format(p, "%.1f s (%lld:%02lld:%02lld)", cost, seconds / 3600, seconds / 60 % 60,
-                     seconds % 60);
+        describe_seconds(p, cost);
     } else {
         print_format(p, cost == floor(cost) && cost < 1e18 ? "%.0f" : "%.8g", cost);
     }

@@ -61,7 +61,7 @@ static void print_csv(printer *p, map_job *job, const void *data) {
 }
 
 static void write_other(map_job *job, const void *data, const output *out) {
-    files_write_field(job, job->ending, ((const field_result *)data)->field, out);
+    files_write_field(job, ((const field_result *)data)->field, out);
 }
 
 static void describe(printer *p, map_job *job, const void *data) {
@@ -117,7 +117,7 @@ int run_field(const arguments *args) {
                                      .budget = flag_number(args, "--budget", 0, 0, INFINITY)}};
     map_job job;
     job_open(&job, args);
-    require_ending(&job, ".png .svg .txt .json .csv");
+    require_ending(&job, ".png .svg .txt .json .csv .tif");
     tw_scene scene = plain_scene(&job);
     result.query.sources = flag_tiles(&job, from ? "--from" : "--to");
     result.query.overlay = job.overlay;

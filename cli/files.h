@@ -15,14 +15,14 @@ enum { MAX_FACTS = 8 };
 /* Ends with a NULL title. */
 extern const flag_group file_flag_groups[];
 
-/* Reads the map or a layer; false if the file is in none of these formats. A layer is read into
- * another document than the job's, and is refused here if it does not lie on the job's. */
-bool files_read(map_job *job, const input *file, const tw_read_options *options,
-                tw_document *document);
+/* Reads the map or a layer, in any format, and returns the reader's errors. A layer is read into
+ * another document than the job's, and is refused if it does not lie on the job's. */
+tw_status files_read(map_job *job, const input *file, const tw_read_options *options,
+                     tw_document *document, tw_error *error);
 /* Refuses flags for kinds of file that were not read. `kinds` has a bit for each tw_file_kind. */
 void files_check_flags(const map_job *job, unsigned kinds);
 /* Once every file is read, refuses the flags that none of them used. */
-void files_adjust_rules(map_job *job);
+void files_finish_reading(map_job *job);
 /* Turns a flag's value into the name of a tile; false if it is meant as a plain X,Y. */
 bool files_locate(const map_job *job, const char *flag_name, const char *text, tw_tile *name);
 /* Fills up to MAX_FACTS and returns how many. */
@@ -33,7 +33,7 @@ bool files_can_write(const map_job *job, const char *ending);
 /* `running` is the cost so far at each tile. */
 void files_write_route(const map_job *job, const char *ending, const tw_path *path,
                        const double *running, const output *out);
-void files_write_field(map_job *job, const char *ending, const tw_field *field, const output *out);
+void files_write_field(map_job *job, const tw_field *field, const output *out);
 void files_write_png(const tw_picture *picture, const output *out);
 void files_close(map_job *job);
 

@@ -96,8 +96,8 @@ static tw_file_options read_flags(map_job *job, const tw_read_options *read, boo
     return options;
 }
 
-bool files_read(map_job *job, const input *file, const tw_read_options *options,
-                tw_document *document) {
+tw_status files_read(map_job *job, const input *file, const tw_read_options *options,
+                     tw_document *document, tw_error *error) {
     if (!job->files)
         job->files = allocate(1, sizeof *job->files);
     bool is_layer = document != &job->document;
@@ -109,26 +109,25 @@ bool files_read(map_job *job, const input *file, const tw_read_options *options,
     if (kind == TW_FILE_TEXT && gives_costs && flag_text(job->args, "--terrain-costs"))
         kind = TW_FILE_NAMES;
     if (kind == TW_FILE_TEXT)
-        return false;
+        return tw_parse_map(file->bytes, file->size, options, document, error);
     job->files->kinds |= 1U << kind;
 
     tw_file_options all = read_flags(job, options, is_layer);
     tw_terrain_costs *costs = kind == TW_FILE_NAMES ? read_terrain_costs(job) : NULL;
     all.terrain_costs = costs;
-    tw_error error;
     progress_start(&job->progress, "Reading");
-    require(tw_read_file(&source, &all, document, &error), file->name, &error);
+    tw_status status = tw_read_file(&source, &all, document, error);
     progress_end(&job->progress);
-    if (is_layer)
-        require(tw_check_alignment(&job->document, document, &error), file->name, &error);
+    if (status == TW_OK && is_layer)
+        status = tw_check_alignment(&job->document, document, error);
     tw_terrain_costs_destroy(costs);
     free((void *)all.tiled.wall_layers.items);
     free((void *)all.tiled.wall_properties.items);
     free((void *)all.tiled.skipped_layers.items);
-    return true;
+    return status;
 }
 
-void files_adjust_rules(map_job *job) {
+void files_finish_reading(map_job *job) {
     files_check_flags(job, job->files->kinds);
     if (job->document.map.cell_widths && job->rule_options.cell_size != 0)
         fail("%s: --cell-size does not apply: the raster gives each step's length in metres",

@@ -52,8 +52,7 @@ void files_write_route(const map_job *job, const char *ending, const tw_path *pa
     require(tw_write_route(&route, format, out->stream, &error), out->name, &error);
 }
 
-void files_write_field(map_job *job, const char *ending, const tw_field *field, const output *out) {
-    (void)ending;
+void files_write_field(map_job *job, const tw_field *field, const output *out) {
     tw_error error;
     require(tw_write_geotiff(&job->document, field, out->temporary, &error), out->name, &error);
 }

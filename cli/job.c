@@ -136,7 +136,7 @@ void job_open(map_job *job, const arguments *args) {
     job_start(job, args);
     double start = now_us();
     load_document(job);
-    files_adjust_rules(job);
+    files_finish_reading(job);
     job->read_us = now_us() - start;
     refuse_to_guess(job);
 

@@ -56,9 +56,7 @@ static tw_read_options common_options(const arguments *args) {
 static tw_status read_document(map_job *job, const char *path, const tw_read_options *options,
                                tw_document *document, tw_error *error) {
     input file = read_input(job, path);
-    tw_status status = files_read(job, &file, options, document)
-                           ? TW_OK
-                           : tw_parse_map(file.bytes, file.size, options, document, error);
+    tw_status status = files_read(job, &file, options, document, error);
     input_close(&file);
     return status;
 }

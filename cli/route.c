@@ -201,7 +201,13 @@ void describe_route(printer *p, const map_job *job, const route *r) {
     }
     fact facts[MAX_FACTS];
     for (size_t i = 0, count = find_facts(job, &r->path, facts); i < count; i++) {
-        print_format(p, "  %s: %.1f %s\n", facts[i].label, facts[i].value, facts[i].unit);
+        print_format(p, "  %s: ", facts[i].label);
+        if (strcmp(facts[i].unit, "s") == 0) {
+            describe_seconds(p, facts[i].value);
+        } else {
+            print_format(p, "%.1f %s", facts[i].value, facts[i].unit);
+        }
+        print_char(p, '\n');
     }
 }
 

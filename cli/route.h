@@ -4,7 +4,7 @@
 
 #include "answer.h"
 
-#define ROUTE_ENDINGS ".png .svg .txt .json .csv"
+#define ROUTE_ENDINGS ".png .svg .txt .json .csv .geojson .gpx"
 #define TABLE_ENDINGS ".json .jsonl .csv"
 
 /* The flags that apply to every query of a command. */

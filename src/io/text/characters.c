@@ -172,10 +172,7 @@ static tw_status read_digits(const character_map *map, const legend *key,
         return TW_OK;
     }
     tw_array digits = {0};
-    tw_status status = translate(map, key->number, document, &digits, error);
-    if (status != TW_OK) {
-        return status;
-    }
+    TW_TRY(translate(map, key->number, document, &digits, error));
     if (costs && key->least == 0) { /* refused there, with the tile */
         return tw_document_interpret(document, digits, options, error);
     }

@@ -3,7 +3,6 @@
 
 #include <stdarg.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 enum { FARTHEST_ORIGIN = 1 << 30 }; /* so that no name overflows */
@@ -63,29 +62,22 @@ tw_status tw_document_start(tw_document *document, const char *format, tw_frame 
 tw_status tw_document_start_rows(tw_document *document, const char *format, size_t width,
                                  size_t height, const tw_grid *stated,
                                  const tw_read_options *options, tw_error *error) {
-    tw_status status = check_size(width, height, error);
-    if (status != TW_OK) {
-        return status;
-    }
+    TW_TRY(check_size(width, height, error));
     tw_frame frame = {.width = (int32_t)width, .height = (int32_t)height};
     return tw_document_start(document, format, frame, stated, options, error);
 }
 
 void *tw_document_allocate(const tw_document *document, size_t count, size_t item_size,
                            tw_error *error) {
-    /* calloc touches no page, so a header that promises too much costs nothing. */
-    const tw_allocator *allocator = &document->map.allocator;
-    void *block = allocator->allocate ? tw_allocate(allocator, count, item_size)
-                                      : calloc(count ? count : 1, item_size);
+    void *block = tw_alloc_zeroed(&document->map.allocator, count, item_size);
     if (!block) {
-        (void)tw_fail(error, TW_ERROR_MEMORY, "out of memory for %zu values", count);
-        return NULL;
+        tw_set_message(error, "out of memory for %zu values", count);
     }
-    return allocator->allocate ? memset(block, 0, count * item_size) : block;
+    return block;
 }
 
 void tw_document_discard(const tw_document *document, const void *block) {
-    tw_release(&document->map.allocator, (void *)block);
+    tw_free(&document->map.allocator, (void *)block);
 }
 
 void tw_document_note(tw_document *document, const char *format, ...) {

@@ -215,11 +215,8 @@ tw_status tw_generate(const tw_generate_options *options, tw_document *document,
     bool terrain = options->landscape == TW_TERRAIN;
     tw_read_options read = {.allocator = options->allocator};
     tw_frame frame = {.width = options->width, .height = options->height};
-    tw_status status = tw_document_start(document, terrain ? "terrain" : "maze", frame,
-                                         &options->grid, &read, error);
-    if (status != TW_OK) {
-        return status;
-    }
+    TW_TRY(tw_document_start(document, terrain ? "terrain" : "maze", frame, &options->grid, &read,
+                             error));
     size_t tiles = tw_document_tiles(document);
     uint8_t *blocked = tw_document_allocate(document, tiles, 1, error);
     uint8_t *levels = blocked && terrain ? tw_document_allocate(document, tiles, 1, error) : NULL;

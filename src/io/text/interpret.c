@@ -12,28 +12,39 @@ typedef struct survey {
     size_t least_at;
 } survey;
 
-#define WIDEN(type)                                                                                \
-    for (size_t i = 0; i < count; i++) {                                                           \
-        values[i] = (double)((const type *)numbers.data)[first + i];                               \
-    }                                                                                              \
-    break
+#define FOR_EACH_TYPE(X)                                                                           \
+    X(TW_U8, uint8_t)                                                                              \
+    X(TW_I16, int16_t)                                                                             \
+    X(TW_U16, uint16_t)                                                                            \
+    X(TW_I32, int32_t)                                                                             \
+    X(TW_I64, int64_t)                                                                             \
+    X(TW_F32, float)                                                                               \
+    X(TW_F64, double)
 
 static void widen(tw_array numbers, size_t first, size_t count, double *values) {
     switch (numbers.type) {
-    case TW_U8:
-        WIDEN(uint8_t);
-    case TW_I16:
-        WIDEN(int16_t);
-    case TW_U16:
-        WIDEN(uint16_t);
-    case TW_I32:
-        WIDEN(int32_t);
-    case TW_I64:
-        WIDEN(int64_t);
-    case TW_F32:
-        WIDEN(float);
-    default:
-        WIDEN(double);
+#define WIDEN(name, type)                                                                          \
+    case name:                                                                                     \
+        for (size_t i = 0; i < count; i++) {                                                       \
+            values[i] = (double)((const type *)numbers.data)[first + i];                           \
+        }                                                                                          \
+        break;
+        FOR_EACH_TYPE(WIDEN)
+#undef WIDEN
+    }
+}
+
+/* A map checks the numbers under its walls too, and a no-data value would fail. */
+static void clear_walls(tw_array numbers, const uint8_t *blocked, size_t count) {
+    switch (numbers.type) {
+#define CLEAR(name, type)                                                                          \
+    case name:                                                                                     \
+        for (size_t i = 0; i < count; i++) {                                                       \
+            ((type *)numbers.data)[i] = blocked[i] ? (type)1 : ((const type *)numbers.data)[i];    \
+        }                                                                                          \
+        break;
+        FOR_EACH_TYPE(CLEAR)
+#undef CLEAR
     }
 }
 
@@ -119,6 +130,9 @@ tw_status tw_document_interpret(tw_document *document, tw_array numbers,
         tw_document_note(document, "The numbers only mark walls; every open tile costs 1.");
     } else {
         bool costs = options->values == TW_VALUES_COST;
+        if (document->map.blocked.data) {
+            clear_walls(numbers, document->map.blocked.data, tw_document_tiles(document));
+        }
         *(costs ? &document->map.costs : &document->map.heights) = numbers;
         tw_document_note(document, "The numbers are %s, from %g to %g.",
                          costs ? "costs" : "heights", found.least, found.most);

@@ -110,7 +110,7 @@ tw_status tw_parse_map(const char *text, size_t size, const tw_read_options *opt
     } else {
         status = read_rows(lines, options, document, error);
     }
-    tw_release(&options->allocator, copy);
+    tw_free(&options->allocator, copy);
     if (status != TW_OK) {
         tw_document_release(document);
     }

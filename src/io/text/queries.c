@@ -182,24 +182,6 @@ static tw_status read_scenario_line(const tw_lines *lines, tw_query_list *list,
 
 /* ---- Queries ---- */
 
-/* Grows as lines prove valid, so that a large file of something else takes no memory. */
-static tw_status make_room(tw_query_list *list, size_t *capacity, tw_error *error) {
-    if (list->count < *capacity) {
-        return TW_OK;
-    }
-    *capacity = *capacity ? 2 * *capacity : 256;
-    tw_listed_query *larger = tw_allocate(&list->allocator, *capacity, sizeof *larger);
-    if (!larger) {
-        return tw_fail(error, TW_ERROR_MEMORY, "out of memory for %zu queries", *capacity);
-    }
-    if (list->count > 0) {
-        memcpy(larger, list->queries, list->count * sizeof *larger);
-    }
-    tw_release(&list->allocator, list->queries);
-    list->queries = larger;
-    return TW_OK;
-}
-
 static tw_status read_queries(tw_lines lines, tw_query_list *list, tw_error *error) {
     static const char *const names[] = {"x0", "y0", "x1", "y1"};
     coordinate_table table = {.names = names, .count = 4, .shape = "x0,y0,x1,y1"};
@@ -215,8 +197,10 @@ static tw_status read_queries(tw_lines lines, tw_query_list *list, tw_error *err
             query.start = (tw_tile){values[0], values[1]};
             query.goal = (tw_tile){values[2], values[3]};
         }
-        if (status == TW_OK) {
-            status = make_room(list, &capacity, error);
+        if (status == TW_OK && list->count == capacity &&
+            !tw_grow(&list->allocator, &list->queries, &capacity, list->count, list->count + 1,
+                     sizeof query)) {
+            status = tw_fail(error, TW_ERROR_MEMORY, "out of memory at line %zu", lines.number);
         }
         if (status == TW_OK) {
             list->queries[list->count++] = query;
@@ -234,7 +218,7 @@ tw_status tw_parse_queries(const char *text, size_t size, const tw_allocator *al
     if (status == TW_OK) {
         status = read_queries(lines, list, error);
     }
-    tw_release(&list->allocator, copy);
+    tw_free(&list->allocator, copy);
     if (status != TW_OK) {
         tw_query_list_release(list);
     }
@@ -242,7 +226,7 @@ tw_status tw_parse_queries(const char *text, size_t size, const tw_allocator *al
 }
 
 void tw_query_list_release(tw_query_list *list) {
-    tw_release(&list->allocator, list->queries);
+    tw_free(&list->allocator, list->queries);
     *list = (tw_query_list){0};
 }
 
@@ -338,7 +322,7 @@ tw_status tw_parse_path(const char *text, size_t size, const tw_allocator *alloc
             tw_fail(error, TW_ERROR_FORMAT,
                     "tile %zu of the path: expected a list like [[0,0],[0,1]]", sink.count + 1);
     }
-    tw_release(allocator, copy);
+    tw_free(allocator, copy);
     *count = status == TW_OK ? sink.count : 0;
     return status;
 }

@@ -1,5 +1,6 @@
 #include "scan.h"
 
+#include <stdio.h>
 #include <string.h>
 
 /* Only titles hold characters outside ASCII, so one stand-in letter serves for them all. */
@@ -20,7 +21,7 @@ tw_status tw_lines_open(const char *text, size_t size, const tw_allocator *alloc
         size -= 3;
     } else if (size >= 2 && (!memcmp(text, "\xFF\xFE", 2) || !memcmp(text, "\xFE\xFF", 2))) {
         size = size / 2 - 1;
-        *copy = tw_allocate(allocator, size + 1, 1);
+        *copy = tw_alloc(allocator, size + 1, 1);
         if (!*copy) {
             return tw_fail(error, TW_ERROR_MEMORY, "out of memory for %zu characters", size);
         }

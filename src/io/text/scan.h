@@ -2,7 +2,9 @@
 #ifndef TILEWAY_IO_SCAN_H
 #define TILEWAY_IO_SCAN_H
 
-#include "support.h"
+#include "base/error.h"
+#include "base/memory.h"
+#include "tileway/io.h"
 
 typedef struct tw_span {
     const char *start, *end;

@@ -206,11 +206,7 @@ static tw_status read_row(reader *r, const tw_lines *rows) {
             if (!tw_next_cell(&cells, &cell)) {
                 return refuse_width(r, rows);
             }
-            tw_status status =
-                read_cell(r, cell, rows->number, x + 1 + table->header_column, &value);
-            if (status != TW_OK) {
-                return status;
-            }
+            TW_TRY(read_cell(r, cell, rows->number, x + 1 + table->header_column, &value));
         }
         if (!append(r, value)) {
             return TW_ERROR_MEMORY;

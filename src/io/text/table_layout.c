@@ -123,11 +123,7 @@ tw_status tw_measure_table(tw_table *table, tw_span title, const tw_read_options
     size_t cells = options->has_empty ? count_all_cells(first.line, separator)
                                       : tw_count_cells(first.line, separator);
     if (options->header == TW_HEADER_UNSTATED) {
-        tw_status status =
-            ask_about_headers(look_for_headers(table, first, title), first.number, error);
-        if (status != TW_OK) {
-            return status;
-        }
+        TW_TRY(ask_about_headers(look_for_headers(table, first, title), first.number, error));
     } else if (options->header == TW_HEADER_YES) {
         header_signs signs = look_for_headers(table, first, title);
         bool has_column_names = cells > 1 && tw_count_cells(title, separator) == cells;

@@ -1,5 +1,6 @@
 /* Writes a text map. */
-#include "support.h"
+#include "base/error.h"
+#include "tileway/io.h"
 
 enum { CHUNK = 512 };
 
@@ -38,11 +39,7 @@ tw_status tw_format_text_map(const tw_map *map, tw_values values, char *text, si
     for (int32_t y = 0; y < info.height; y++) {
         for (int32_t x = 0; x < info.width; x += CHUNK) {
             size_t count = (size_t)(info.width - x < CHUNK ? info.width - x : CHUNK);
-            tw_status status =
-                write_run(map, values == TW_VALUES_COST, (tw_tile){x, y}, count, text, error);
-            if (status != TW_OK) {
-                return status;
-            }
+            TW_TRY(write_run(map, values == TW_VALUES_COST, (tw_tile){x, y}, count, text, error));
             text += count;
         }
         *text++ = '\n';
