@@ -1,0 +1,10 @@
+add_library(fuzz_support STATIC support.c)
+target_link_libraries(fuzz_support PUBLIC test_properties)
+
+add_custom_target(fuzzers)
+foreach(name calls lists names text_map tiled)
+  add_executable(fuzz_${name} ${name}.c)
+  target_link_libraries(fuzz_${name} PRIVATE fuzz_support tileway::files)
+  target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
+  add_dependencies(fuzzers fuzz_${name})
+endforeach()

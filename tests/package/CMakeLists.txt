@@ -1,0 +1,17 @@
+# A game's build, which finds an installed Tileway or fetches it from TILEWAY_URL.
+cmake_minimum_required(VERSION 3.21)
+project(game LANGUAGES C)
+
+if(TILEWAY_URL)
+  include(FetchContent)
+  FetchContent_Declare(tileway GIT_REPOSITORY ${TILEWAY_URL} GIT_TAG main)
+  FetchContent_MakeAvailable(tileway)
+else()
+  find_package(tileway 0.1 REQUIRED)
+  add_executable(shared_game game.c)
+  target_link_libraries(shared_game PRIVATE tileway::shared)
+  add_executable(editor editor.c)
+  target_link_libraries(editor PRIVATE tileway::files)
+endif()
+add_executable(game game.c)
+target_link_libraries(game PRIVATE tileway::tileway)
