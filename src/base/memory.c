@@ -1,17 +1,35 @@
+/* madvise is not in ISO C. */
+#define _DEFAULT_SOURCE /* NOLINT */
 #include "base/memory.h"
 
 #include <stdlib.h>
+#ifdef __linux__
+#include <sys/mman.h>
+#endif
+
+/* Large planes otherwise spend more time in page faults than in being filled. */
+static void *prefer_huge_pages(void *block, size_t size) {
+#ifdef MADV_HUGEPAGE
+    const size_t huge = (size_t)2 << 20;
+    size_t skipped = (huge - (uintptr_t)block % huge) % huge;
+    if (block && size >= skipped + huge)
+        (void)madvise((char *)block + skipped, (size - skipped) / huge * huge, MADV_HUGEPAGE);
+#endif
+    (void)size;
+    return block;
+}
 
 void *tw_alloc(const tw_allocator *allocator, size_t count, size_t size) {
     if (size && count > SIZE_MAX / 2 / size)
         return NULL;
     size_t bytes = TW_MAX(count * size, 1);
-    return allocator->allocate ? allocator->allocate(allocator->context, bytes) : malloc(bytes);
+    return allocator->allocate ? allocator->allocate(allocator->context, bytes)
+                               : prefer_huge_pages(malloc(bytes), bytes);
 }
 
 void *tw_alloc_zeroed(const tw_allocator *allocator, size_t count, size_t size) {
     if (!allocator->allocate)
-        return calloc(TW_MAX(count, 1), size);
+        return prefer_huge_pages(calloc(TW_MAX(count, 1), size), count * size);
     void *block = tw_alloc(allocator, count, size);
     return block ? memset(block, 0, count * size) : NULL;
 }

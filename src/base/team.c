@@ -139,7 +139,7 @@ static tw_status share(tw_team *team, tw_job *job, void *argument, int count) {
     int elsewhere = count - 1;
     while (!team->insist && run_one_job(workers))
         elsewhere--;
-    team->helped |= elsewhere > 0;
+    team->busiest = TW_MAX(team->busiest, TW_MIN(elsewhere + 1, team->size));
     workers->awaited = (intptr_t)((uintptr_t)workers->awaited + (uintptr_t)elsewhere);
     for (intptr_t seen; (seen = tw_atomic_load(&workers->finished)) != workers->awaited;)
         await_change(workers, &workers->finished, seen, false);
@@ -171,7 +171,7 @@ tw_status tw_team_run(tw_team *team, tw_job *job, void *argument, int count) {
     if (count > 1 && team->size > 1) {
         if (team->run_jobs) {
             team->run_jobs(team->context, job, argument, count);
-            team->helped = true;
+            team->busiest = TW_MAX(team->busiest, TW_MIN(count, team->size));
             return TW_OK;
         }
 #ifndef TW_NO_THREADS

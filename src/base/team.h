@@ -17,7 +17,7 @@ typedef struct tw_team {
     void (*run_jobs)(void *context, tw_job *job, void *argument, int count);
     void *context;
     bool insist; /* leave all jobs but the first to workers, however long they take to wake */
-    bool helped; /* set whenever a job ran on another thread */
+    int busiest; /* the most threads that took part in one run since this was last cleared */
     int cores;   /* 0 until asked for */
     struct tw_workers *workers;
 } tw_team;

@@ -74,6 +74,7 @@ tw_status tw_layout_init(tw_layout *layout, const tw_map_options *options, tw_er
                                                : hex_deltas;
     for (int d = 0; d < directions; d++) {
         layout->delta[d] = deltas[d];
+        layout->direction_of[deltas[d].row + 1][deltas[d].q + 1] = (uint8_t)d;
         layout->offset[d] = deltas[d].row * layout->stride + deltas[d].q;
     }
     return TW_OK;

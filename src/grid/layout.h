@@ -36,6 +36,7 @@ typedef struct tw_layout {
     uint32_t cells; /* in a plane; a multiple of 256 */
     int32_t offset[8];
     tw_point delta[8];
+    uint8_t direction_of[3][3]; /* by a delta's row + 1 and q + 1 */
 } tw_layout;
 
 tw_status tw_layout_init(tw_layout *layout, const tw_map_options *options, tw_error *error);
@@ -63,6 +64,11 @@ static TW_INLINE int tw_opposite(int direction, int directions) {
 
 static TW_INLINE bool tw_is_diagonal(const tw_layout *layout, int direction) {
     return layout->directions == 8 && (direction & 1);
+}
+
+/* `delta` must be that of a direction. */
+static TW_INLINE int tw_direction_of(const tw_layout *layout, tw_point delta) {
+    return layout->direction_of[delta.row + 1][delta.q + 1];
 }
 
 /* column - q in that row. */

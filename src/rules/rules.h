@@ -50,6 +50,7 @@ struct tw_rules {
     tw_pricing real, whole; /* `whole.whole` is false if steps do not scale */
     bool whole_is_exact;    /* false if it rounds the diagonal, by under 3 parts in 10 million */
     bool irregular;         /* has wrap, links or edge costs, which only tw_next_step knows */
+    bool limits_rise; /* some step might be too steep */
     bool open_decides;      /* `open` and `corners` alone decide the moves: no walls, no limits */
     bool symmetric;         /* every move has its reverse, at whatever cost; links aside */
 
@@ -89,7 +90,13 @@ static TW_INLINE uint8_t tw_apply_corners(uint8_t open, tw_corners corners) {
     return corners == TW_CORNERS_ALWAYS ? open : (uint8_t)(straight | (open & beside));
 }
 
+/* Visits each place that covers an edited cell and, if asked, their neighbours, perhaps repeatedly.
+ * Every step that the edit can change, links aside, begins and ends among those. */
+void tw_visit_affected(const tw_rules *rules, tw_cell cell, bool neighbours,
+                       void (*visit)(void *context, tw_cell place), void *context);
+
 /* The parts of making and patching rules. */
+tw_status tw_check_rules(const tw_map *map, const tw_rules_options *options, tw_error *error);
 bool tw_lengths_init(tw_rules *rules);
 void tw_choose_pricing(tw_rules *rules);
 void tw_find_moves(tw_rules *rules);

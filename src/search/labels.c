@@ -32,6 +32,20 @@ tw_status tw_labels_reset(tw_labels *labels, const tw_layout *layout, const tw_a
     return TW_OK;
 }
 
+uint32_t tw_reached_in_chunk(const tw_labels *labels, uint32_t chunk) {
+    uint32_t reached = 0;
+    for (uint32_t i = 0; i < TW_CHUNK; i++)
+        reached |= (uint32_t)(tw_label(labels, labels->whole, chunk * TW_CHUNK + i) != 0) << i;
+    return reached;
+}
+
+void tw_mark_reached(const tw_labels *labels, const tw_layout *layout, uint8_t *tiles, uint8_t bit) {
+    for (tw_reached reached = {.labels = labels}; tw_next_reached(&reached);) {
+        tw_tile tile = tw_tile_of(layout, reached.cell);
+        tiles[(size_t)tile.y * (size_t)layout->width + (size_t)tile.x] |= bit;
+    }
+}
+
 void tw_labels_destroy(tw_labels *labels, const tw_allocator *allocator) {
     tw_free(allocator, labels->plane);
     tw_free(allocator, labels->is_touched);

@@ -63,4 +63,31 @@ static TW_INLINE double tw_sum_at(const tw_labels *labels, tw_cell cell) {
     return label ? tw_sum_of_label(labels->whole, label) : INFINITY;
 }
 
+/* Sets `bit` for each cell that has a label, in width x height bytes in row order. */
+void tw_mark_reached(const tw_labels *labels, const tw_layout *layout, uint8_t *tiles, uint8_t bit);
+
+/* Runs over the cells that have a label. Begin with {.labels = labels}. */
+typedef struct tw_reached {
+    const tw_labels *labels;
+    uint32_t chunks_begun, rest; /* `rest` has a bit for each cell to come in the current chunk */
+    tw_cell cell;
+} tw_reached;
+
+/* A bit for each cell of a chunk that has a label. */
+uint32_t tw_reached_in_chunk(const tw_labels *labels, uint32_t chunk);
+
+/* Moves to the first or next cell; false after the last. */
+static TW_INLINE bool tw_next_reached(tw_reached *reached) {
+    const tw_labels *labels = reached->labels;
+    while (!reached->rest) {
+        if (reached->chunks_begun == labels->touched_count)
+            return false;
+        reached->rest = tw_reached_in_chunk(labels, labels->touched[reached->chunks_begun++]);
+    }
+    reached->cell = labels->touched[reached->chunks_begun - 1] * TW_CHUNK +
+                    (tw_cell)tw_lowest_bit(reached->rest);
+    reached->rest &= reached->rest - 1;
+    return true;
+}
+
 #endif

@@ -9,10 +9,12 @@
 /* Memory that a later layer keeps in a searcher between calls. */
 typedef enum tw_scratch_slot {
     TW_SCRATCH_MEETING,
+    TW_SCRATCH_STRAIGHTEN,
     TW_SCRATCH_JUMP,
     TW_SCRATCH_WAVES,
     TW_SCRATCH_SWEEP,
-    TW_SCRATCH_FIELD,
+    TW_SCRATCH_SURVEY,
+    TW_SCRATCH_REPAIR,
     TW_SCRATCH_PREPARED,
     TW_SCRATCH_QUERY,
     TW_SCRATCH_BATCH,
@@ -34,6 +36,7 @@ typedef struct tw_side {
     tw_labels labels;
     tw_route traced;
     tw_halt halt;
+    double lowest; /* priority, as of the last halt */
     tw_search search;
 } tw_side;
 
@@ -63,6 +66,7 @@ tw_status tw_report_progress(tw_searcher *searcher, double fraction);
 
 /* Begins a search on the side that `walk` runs from, with its labels cleared. */
 tw_status tw_side_begin(tw_searcher *searcher, tw_walk walk, tw_search **search);
+tw_status tw_status_of_halt(tw_halt halt);
 /* Expands cells until the search halts or `*allowance` is spent, reporting progress on the way.
  * Gives TW_FOUND on arrival, TW_NO_PATH when exhausted, TW_LIMIT, or TW_ERROR_TOO_LARGE for an
  * overflow of whole sums. */

@@ -1,0 +1,19 @@
+/* The last leg of a query whose goals cannot be reached: to the tile drawn nearest to one. */
+#ifndef TW_QUERY_CLOSEST_H
+#define TW_QUERY_CLOSEST_H
+
+#include "query/leg.h"
+
+typedef struct tw_closest {
+    enum { TW_CLOSEST_BEGIN, TW_CLOSEST_TRY, TW_CLOSEST_FLOOD, TW_CLOSEST_GO } stage;
+    tw_cells candidates;
+    size_t tried;
+    tw_cell best;
+    int64_t best_gap;
+    double best_cost;
+} tw_closest;
+
+/* As tw_leg_run. Set the stage to TW_CLOSEST_BEGIN first. */
+tw_status tw_closest_run(tw_closest *closest, tw_leg *leg, const tw_cells *goals);
+
+#endif

@@ -1,0 +1,105 @@
+#include "search/searcher.h"
+
+#include "base/error.h"
+
+/* A few milliseconds of searching. */
+enum { CELLS_PER_REPORT = 1 << 17 };
+
+tw_status tw_searcher_create(const tw_map *map, const tw_searcher_options *options,
+                             tw_searcher **result, tw_error *error) {
+    if (!map || !result)
+        return tw_fail(error, TW_ERROR_ARGUMENT, "a searcher needs a map and a place for the result");
+    *result = NULL;
+    if (options && options->threads < 0)
+        return tw_fail(error, TW_ERROR_ARGUMENT, "the number of threads is %d", options->threads);
+    tw_searcher *searcher = tw_alloc_zeroed(&map->allocator, 1, sizeof *searcher);
+    if (!searcher)
+        return tw_explain(error, TW_ERROR_MEMORY);
+    searcher->map = map;
+    searcher->allocator = &map->allocator;
+    if (options)
+        searcher->options = *options;
+    tw_team_init(&searcher->team, searcher->allocator, &searcher->options);
+    *result = searcher;
+    return TW_OK;
+}
+
+void tw_searcher_destroy(tw_searcher *searcher) {
+    if (!searcher)
+        return;
+    const tw_allocator *allocator = searcher->allocator;
+    tw_team_destroy(&searcher->team);
+    for (int slot = 0; slot < TW_SCRATCH_SLOTS; slot++) {
+        if (searcher->scratch[slot].clean)
+            searcher->scratch[slot].clean(searcher->scratch[slot].block, allocator);
+        tw_free(allocator, searcher->scratch[slot].block);
+    }
+    for (int end = 0; end < 2; end++) {
+        tw_side *side = &searcher->sides[end];
+        tw_labels_destroy(&side->labels, allocator);
+        tw_queue_destroy(&side->search.queue, allocator);
+        tw_free(allocator, side->traced.items);
+    }
+    tw_marks_destroy(&searcher->marks, allocator);
+    tw_free(allocator, searcher->route.items);
+    tw_free(allocator, searcher);
+}
+
+void *tw_scratch(tw_searcher *searcher, tw_scratch_slot slot, size_t size,
+                 tw_scratch_cleaner *clean) {
+    if (!searcher->scratch[slot].block) {
+        searcher->scratch[slot].block = tw_alloc_zeroed(searcher->allocator, 1, size);
+        searcher->scratch[slot].clean = searcher->scratch[slot].block ? clean : NULL;
+    }
+    return searcher->scratch[slot].block;
+}
+
+tw_status tw_searcher_enter(tw_searcher *searcher, const tw_rules *rules, tw_error *error) {
+    if (!searcher || !rules || searcher->map != rules->map)
+        return tw_fail(error, TW_ERROR_ARGUMENT, "a searcher and rules of one map are needed");
+    searcher->resumable = searcher->explored[0] = searcher->explored[1] = false;
+    searcher->team.busiest = 1;
+    return TW_OK;
+}
+
+tw_status tw_report_progress(tw_searcher *searcher, double fraction) {
+    const tw_searcher_options *options = &searcher->options;
+    bool go_on = !options->progress || options->progress(options->context, TW_MIN(fraction, 1.0));
+    return go_on ? TW_OK : TW_ERROR_CANCELLED;
+}
+
+tw_status tw_side_begin(tw_searcher *searcher, tw_walk walk, tw_search **search) {
+    tw_side *side = &searcher->sides[walk.backward];
+    *search = &side->search;
+    tw_search_begin(*search, walk, &side->labels);
+    return tw_labels_reset(&side->labels, &searcher->map->layout, searcher->allocator,
+                           walk.pricing->whole);
+}
+
+tw_status tw_status_of_halt(tw_halt halt) {
+    static const tw_status statuses[] = {[TW_HALT_PAUSED] = TW_LIMIT,
+                                         [TW_HALT_ARRIVED] = TW_FOUND,
+                                         [TW_HALT_EXHAUSTED] = TW_NO_PATH,
+                                         [TW_HALT_OVERFLOW] = TW_ERROR_TOO_LARGE,
+                                         [TW_HALT_NO_MEMORY] = TW_ERROR_MEMORY};
+    return statuses[halt];
+}
+
+tw_status tw_run_search(tw_searcher *searcher, tw_search *search, uint64_t *allowance) {
+    for (;;) {
+        uint64_t before = search->expanded;
+        tw_halt halt = tw_expand(search, (uint32_t)TW_MIN(*allowance, CELLS_PER_REPORT));
+        *allowance -= search->expanded - before;
+        if (halt != TW_HALT_PAUSED || *allowance == 0)
+            return tw_status_of_halt(halt);
+        TW_TRY(tw_report_progress(searcher, (double)search->expanded / searcher->map->layout.cells));
+    }
+}
+
+void tw_searcher_explored(const tw_searcher *searcher, uint8_t *explored) {
+    const tw_layout *layout = &searcher->map->layout;
+    memset(explored, 0, (size_t)layout->width * (size_t)layout->height);
+    for (int end = 0; end < 2; end++)
+        if (searcher->explored[end])
+            tw_mark_reached(&searcher->sides[end].labels, layout, explored, (uint8_t)(1 << end));
+}
