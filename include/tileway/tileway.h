@@ -186,7 +186,8 @@ TW_API tw_status tw_map_create(const tw_map_options *options, tw_map **map, tw_e
 TW_API void tw_map_destroy(tw_map *map);
 TW_API tw_map_info tw_map_describe(const tw_map *map);
 /* Reads `count` tiles of a layer in row order, from `first` on and past the ends of rows.
- * TW_LAYER_BLOCKED gives 1 for a tile blocked in any layer; the others give the last valid value.
+ * TW_LAYER_BLOCKED gives 0 for an open tile, else the sum of 1 if marked blocked, 2 if blocked by
+ * its cost and 4 if by its height. The other layers give the last valid value.
  */
 TW_API tw_status tw_map_read(const tw_map *map, tw_layer layer, tw_tile first, size_t count,
                              double *values, tw_error *error);
@@ -234,7 +235,7 @@ TW_API tw_status tw_rules_create(tw_map *map, const tw_rules_options *options, t
                                  tw_error *error);
 TW_API void tw_rules_destroy(tw_rules *rules);
 /* Builds now the regions and tables that many queries with `algorithm` would otherwise build once
- * they have earned them. It changes speed, never a path. */
+ * they have earned them. It changes speed and `expanded`, never a path. */
 TW_API tw_status tw_rules_warm(const tw_rules *rules, tw_algorithm algorithm, tw_error *error);
 /* Whether the unit can stand there. */
 TW_API bool tw_rules_open(const tw_rules *rules, tw_tile tile);
@@ -304,7 +305,8 @@ typedef struct tw_path {
 } tw_path;
 
 /* Finds a cheapest path and returns its status. Checked in this order: a tile off the map, a
- * blocked start, a blocked goal. A searcher that has answered a query as large allocates nothing.
+ * blocked start, a blocked goal. Once tw_rules_warm has run, a searcher that has answered a query
+ * as large allocates nothing.
  */
 TW_API tw_status tw_find_path(tw_searcher *searcher, const tw_rules *rules, const tw_query *query,
                               tw_path *path, tw_error *error);

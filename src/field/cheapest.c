@@ -1,4 +1,5 @@
-/* The set of all cheapest paths from one cell: its size, its members, and the one that turns least. */
+/* The set of all cheapest paths from one cell: its size, its members, and the one that turns least.
+ */
 #include "base/error.h"
 #include "field/memo.h"
 

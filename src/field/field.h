@@ -12,7 +12,7 @@ struct tw_field {
     tw_cells open_sources; /* as of the last fill or repair */
     double budget;
     bool filled;
-    bool overflowed; /* the sums are real only because whole ones grew too large */
+    bool overflowed;      /* the sums are real only because whole ones grew too large */
     uint64_t version;     /* the map's, when the labels were last right */
     double scale, factor; /* the pricing's, then */
 };

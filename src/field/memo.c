@@ -9,12 +9,13 @@ double tw_limit_of_budget(const tw_pricing *pricing, double budget) {
 
 static tw_status fill_in_pricing(tw_searcher *searcher, const tw_walk *walk, tw_labels *labels,
                                  const tw_cells *sources, double budget) {
-    TW_TRY(tw_labels_reset(labels, &searcher->map->layout, searcher->allocator,
-                           walk->pricing->whole));
+    TW_TRY(
+        tw_labels_reset(labels, &searcher->map->layout, searcher->allocator, walk->pricing->whole));
     double limit = tw_limit_of_budget(walk->pricing, budget);
     if (sources->count == 0)
         return TW_OK;
-    tw_status status = tw_sweep_field(searcher, walk, labels, sources->items, sources->count, limit);
+    tw_status status =
+        tw_sweep_field(searcher, walk, labels, sources->items, sources->count, limit);
     if (status != TW_ERROR_UNSUPPORTED)
         return status;
 

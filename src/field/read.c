@@ -132,7 +132,8 @@ static tw_status follow(const tw_field *field, const tw_memo *memo, tw_searcher 
 tw_status tw_field_path(const tw_field *field, tw_searcher *searcher, tw_tile tile, tw_shape shape,
                         tw_path *path, tw_error *error) {
     if (!path || !tw_name(TW_SHAPE_NAMES, (int)shape))
-        return tw_fail(error, TW_ERROR_ARGUMENT, "a known shape and a place for the path are needed");
+        return tw_fail(error, TW_ERROR_ARGUMENT,
+                       "a known shape and a place for the path are needed");
     *path = (tw_path){.cost = INFINITY, .algorithm = TW_DP, .threads = 1};
     tw_memo memo;
     tw_cell cell;

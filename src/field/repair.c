@@ -120,7 +120,8 @@ static bool can_repair(const tw_field *field) {
     const tw_rules *rules = field->outward.rules;
     const tw_pricing *pricing = field->outward.pricing;
     return field->filled && rules->map->version - field->version <= TW_EDIT_LOG &&
-           (pricing == tw_pricing_for(rules, true) || (pricing == &rules->real && field->overflowed)) &&
+           (pricing == tw_pricing_for(rules, true) ||
+            (pricing == &rules->real && field->overflowed)) &&
            pricing->scale == field->scale && pricing->factor == field->factor;
 }
 

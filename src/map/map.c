@@ -86,7 +86,7 @@ tw_status tw_map_read(const tw_map *map, tw_layer layer, tw_tile first, size_t c
     for (size_t i = 0; i < count; i++, first = tw_next_tile(&layout, first)) {
         tw_cell cell = tw_cell_of(&layout, first);
         if (layer == TW_LAYER_BLOCKED)
-            values[i] = map->states[cell] != TW_OPEN;
+            values[i] = map->states[cell] >> 1;
         else if (layer == TW_LAYER_TERRAIN)
             values[i] = map->terrain ? map->terrain[cell] : 0;
         else

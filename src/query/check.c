@@ -13,7 +13,8 @@ static tw_status find_fault(const tw_walk *walk, tw_tiles path, tw_error *error)
         return tw_fail(error, TW_GOAL_BLOCKED, "a path cannot end at " TW_TILE_FORMAT,
                        TW_TILE_ARGUMENTS(last));
     for (size_t i = 1; i < path.count; i++) {
-        tw_cell from = tw_cell_of(layout, path.tiles[i - 1]), to = tw_cell_of(layout, path.tiles[i]);
+        tw_cell from = tw_cell_of(layout, path.tiles[i - 1]),
+                to = tw_cell_of(layout, path.tiles[i]);
         int direction;
         const char *fault = NULL;
         if (!tw_passes(walk, from, (double)(i - 1)))
@@ -23,10 +24,9 @@ static tw_status find_fault(const tw_walk *walk, tw_tiles path, tw_error *error)
         else if (from == to || tw_cheapest_step(walk, from, to, &direction) == INFINITY)
             fault = "is not a move that the rules allow";
         if (fault)
-            return tw_fail(error, TW_NO_PATH,
-                           "step %zu, from " TW_TILE_FORMAT " to " TW_TILE_FORMAT ", %s", i,
-                           TW_TILE_ARGUMENTS(path.tiles[i - 1]), TW_TILE_ARGUMENTS(path.tiles[i]),
-                           fault);
+            return tw_fail(
+                error, TW_NO_PATH, "step %zu, from " TW_TILE_FORMAT " to " TW_TILE_FORMAT ", %s", i,
+                TW_TILE_ARGUMENTS(path.tiles[i - 1]), TW_TILE_ARGUMENTS(path.tiles[i]), fault);
     }
     return TW_FOUND;
 }

@@ -1,5 +1,5 @@
-/* The nearest tiles that regions do not rule out are tried first, as ordinary goals. Only if none of
- * them can be reached is everything flooded. Both ways choose the same tile. */
+/* The nearest tiles that regions do not rule out are tried first, as ordinary goals. Only if none
+ * of them can be reached is everything flooded. Both ways choose the same tile. */
 #include "query/closest.h"
 
 #include "base/error.h"
@@ -27,7 +27,9 @@ static void consider(tw_closest *closest, const tw_layout *layout, tw_cell cell,
     if (!better && gap == closest->best_gap) {
         tw_tile tile = tw_tile_of(layout, cell), rival = tw_tile_of(layout, closest->best);
         bool tied = fabs(cost - closest->best_cost) <= cost * TW_TOLERANCE;
-        better = !tied ? cost < closest->best_cost : tile.y != rival.y ? tile.y < rival.y : tile.x < rival.x;
+        better = !tied               ? cost < closest->best_cost
+                 : tile.y != rival.y ? tile.y < rival.y
+                                     : tile.x < rival.x;
     }
     if (better) {
         closest->best = cell;
@@ -104,7 +106,8 @@ static tw_status flood_and_choose(tw_closest *closest, tw_leg *leg, const tw_cel
     const tw_layout *layout = &leg->searcher->map->layout;
     const tw_labels *labels = &leg->searcher->sides[0].labels;
     tw_status status = tw_leg_flood(leg);
-    for (tw_reached reached = {.labels = labels}; status == TW_NO_PATH && tw_next_reached(&reached);)
+    for (tw_reached reached = {.labels = labels};
+         status == TW_NO_PATH && tw_next_reached(&reached);)
         if (tw_can_end(&leg->walk, reached.cell))
             consider(closest, layout, reached.cell, gap_to_goals(layout, reached.cell, goals),
                      tw_sum_at(labels, reached.cell));

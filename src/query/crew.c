@@ -82,7 +82,8 @@ static tw_status equip(tw_crew *crew, int number) {
     return TW_OK;
 }
 
-tw_status tw_crew_run(tw_searcher *searcher, size_t count, bool alone, tw_task *task, void *context) {
+tw_status tw_crew_run(tw_searcher *searcher, size_t count, bool alone, tw_task *task,
+                      void *context) {
     int size = searcher->team.size;
     tw_crew *crew = tw_scratch(searcher, TW_SCRATCH_BATCH,
                                sizeof *crew + (size_t)size * sizeof(tw_hand), clean_crew);

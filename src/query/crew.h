@@ -8,8 +8,8 @@ typedef struct tw_hand {
     struct tw_crew *crew;
     int number;
     tw_searcher *searcher;
-    tw_route kept;  /* tiles that outlive a task */
-    uint64_t work;  /* a task adds roughly the cells it handled, which times progress reports */
+    tw_route kept; /* tiles that outlive a task */
+    uint64_t work; /* a task adds roughly the cells it handled, which times progress reports */
     tw_status status;
     char apart[64];
 } tw_hand;
@@ -18,6 +18,7 @@ typedef tw_status tw_task(void *context, tw_hand *hand, size_t index);
 
 /* Runs every task, or stops at the first error. With `alone` they run in order on the searcher
  * itself, whose threads are then free to serve each task. */
-tw_status tw_crew_run(tw_searcher *searcher, size_t count, bool alone, tw_task *task, void *context);
+tw_status tw_crew_run(tw_searcher *searcher, size_t count, bool alone, tw_task *task,
+                      void *context);
 
 #endif

@@ -99,7 +99,7 @@ static tw_status begin_search(tw_leg *leg, tw_cell start, const tw_pricing *pric
     leg->walk.pricing = pricing;
     leg->counted = 0;
     if (from_both_ends(leg)) {
-        tw_second_thread second = leg->method != TW_PARALLEL   ? TW_THREAD_NEVER
+        tw_second_thread second = leg->method != TW_PARALLEL  ? TW_THREAD_NEVER
                                   : leg->query->force_threads ? TW_THREAD_FORCED
                                                               : TW_THREAD_IF_LONG;
         return tw_meeting_begin(searcher, leg->walk, start, &leg->goals, second);

@@ -23,7 +23,8 @@ typedef struct tw_leg {
     uint64_t counted; /* cells of the running search that are already in `effort` */
 } tw_leg;
 
-/* Begins or resumes the leg. On TW_FOUND the route has its tiles, otherwise the route is unchanged. */
+/* Begins or resumes the leg. On TW_FOUND the route has its tiles, otherwise the route is unchanged.
+ */
 tw_status tw_leg_run(tw_leg *leg);
 /* The same for a search of all that can be reached, which ends in TW_NO_PATH with the labels in the
  * searcher's first side. */

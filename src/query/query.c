@@ -33,8 +33,10 @@ static tw_tiles goals_of(const tw_query *query) {
 
 tw_status tw_check_query(const tw_rules *rules, const tw_query *query, tw_error *error) {
     const tw_layout *layout = &rules->map->layout;
-    if (!query || (unsigned)query->algorithm > TW_JPS || (unsigned)query->shape > TW_SHAPE_FEWEST_TURNS)
-        return tw_fail(error, TW_ERROR_ARGUMENT, "a query with a known algorithm and shape is needed");
+    if (!query || (unsigned)query->algorithm > TW_JPS ||
+        (unsigned)query->shape > TW_SHAPE_FEWEST_TURNS)
+        return tw_fail(error, TW_ERROR_ARGUMENT,
+                       "a query with a known algorithm and shape is needed");
     if (query->within < 0)
         return tw_fail(error, TW_ERROR_ARGUMENT, "within is %d: it must be at least 0",
                        (int)query->within);
@@ -43,7 +45,8 @@ tw_status tw_check_query(const tw_rules *rules, const tw_query *query, tw_error 
     TW_TRY(tw_check_tiles(layout, query->via, "the waypoint", error));
     TW_TRY(tw_check_overlay(layout, &query->overlay, error));
     const char *refusal = query->algorithm == TW_JPS ? tw_jps_refusal(rules, query) : NULL;
-    return refusal ? tw_fail(error, TW_ERROR_UNSUPPORTED, "jps cannot be used: %s", refusal) : TW_OK;
+    return refusal ? tw_fail(error, TW_ERROR_UNSUPPORTED, "jps cannot be used: %s", refusal)
+                   : TW_OK;
 }
 
 static tw_status copy_cells(const tw_map *map, tw_tiles tiles, tw_cells *cells) {
@@ -55,7 +58,8 @@ static tw_status copy_cells(const tw_map *map, tw_tiles tiles, tw_cells *cells) 
 }
 
 /* The offsets within `reach` that stay on an axis of the map, or go once round it. */
-static void clip_offsets(int32_t position, int32_t size, bool wraps, int32_t reach, int32_t span[2]) {
+static void clip_offsets(int32_t position, int32_t size, bool wraps, int32_t reach,
+                         int32_t span[2]) {
     span[0] = -TW_MIN(reach, wraps ? (size - 1) / 2 : position);
     span[1] = TW_MIN(reach, wraps ? size / 2 : size - 1 - position);
 }
@@ -72,7 +76,8 @@ static tw_status add_goals_around(journey *state, tw_cell target) {
         for (int32_t c = column + columns[0]; c <= column + columns[1]; c++) {
             tw_cell cell = tw_cell_at(layout, (tw_point){c - tw_row_skew(layout, row), row});
             if (tw_can_end(&state->leg.walk, cell) &&
-                (cell == target || tw_distance(layout, centre, tw_point_of(layout, cell)) <= within) &&
+                (cell == target ||
+                 tw_distance(layout, centre, tw_point_of(layout, cell)) <= within) &&
                 !TW_PUSH(&map->allocator, &state->goals, cell))
                 return TW_ERROR_MEMORY;
         }
@@ -189,7 +194,8 @@ tw_status tw_find_path(tw_searcher *searcher, const tw_rules *rules, const tw_qu
 
 tw_status tw_resume_path(tw_searcher *searcher, uint64_t max_work, tw_path *path, tw_error *error) {
     if (!searcher || !path || !searcher->resumable)
-        return refuse(tw_fail(error, TW_ERROR_ARGUMENT, "there is no paused search to resume"), path);
+        return refuse(tw_fail(error, TW_ERROR_ARGUMENT, "there is no paused search to resume"),
+                      path);
     journey *state = searcher->scratch[TW_SCRATCH_QUERY].block;
     if (state->version != searcher->map->version)
         return refuse(tw_fail(error, TW_ERROR_STALE,
@@ -203,7 +209,8 @@ tw_status tw_can_reach(tw_searcher *searcher, const tw_rules *rules, tw_tile sta
     tw_query query = {.start = start, .goal = goal, .cost_only = true};
     TW_TRY(tw_searcher_enter(searcher, rules, error));
     TW_TRY(tw_check_query(rules, &query, error));
-    tw_cell from = tw_cell_of(&rules->map->layout, start), to = tw_cell_of(&rules->map->layout, goal);
+    tw_cell from = tw_cell_of(&rules->map->layout, start),
+            to = tw_cell_of(&rules->map->layout, goal);
     if (tw_is_open(rules, from) && tw_is_open(rules, to) && tw_regions_joined(rules, from, to))
         return TW_FOUND;
     tw_path path;

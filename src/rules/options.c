@@ -26,17 +26,19 @@ static tw_status check_terrain_costs(const tw_rules_options *options, tw_error *
     for (size_t type = 0; type < options->terrain_count; type++) {
         double cost = options->terrain_costs[type];
         if (cost < 1e-30 || (cost > 1e30 && cost < INFINITY))
-            return tw_fail(error, TW_ERROR_ARGUMENT,
-                           "the cost of terrain type %zu is %g: it must be above 0 (1e-30 to 1e30), "
-                           "or infinity to block it",
-                           type, cost);
+            return tw_fail(
+                error, TW_ERROR_ARGUMENT,
+                "the cost of terrain type %zu is %g: it must be above 0 (1e-30 to 1e30), "
+                "or infinity to block it",
+                type, cost);
     }
     return TW_OK;
 }
 
 tw_status tw_check_rules(const tw_map *map, const tw_rules_options *options, tw_error *error) {
     if (!tw_name(TW_CORNERS_NAMES, (int)options->corners) ||
-        !tw_name(TW_STEP_NAMES, (int)options->step) || !tw_name(TW_CLIMB_NAMES, (int)options->climb))
+        !tw_name(TW_STEP_NAMES, (int)options->step) ||
+        !tw_name(TW_CLIMB_NAMES, (int)options->climb))
         return tw_fail(error, TW_ERROR_ARGUMENT, "unknown corners, step or climb rule");
     if (options->diagonal != 0)
         TW_TRY(check_range("the diagonal", options->diagonal, 1, 2, error));

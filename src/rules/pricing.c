@@ -102,11 +102,14 @@ static void choose_real(tw_rules *rules, tw_range ground, tw_range heights) {
     real->ground = even ? (tw_values){.fill = ground.least} : rules->ground->values;
     real->heights = flat || real->kind < TW_HEIGHTS ? (tw_values){0} : rules->map->heights.values;
 
-    double pace = real->kind != TW_WALKING ? 1 : real->tobler ? TOBLER_BEST_PACE : LANGMUIR_BEST_PACE;
+    double pace = real->kind != TW_WALKING ? 1
+                  : real->tobler           ? TOBLER_BEST_PACE
+                                           : LANGMUIR_BEST_PACE;
     set_least_costs(real, rules->map->layout.directions, ground.least * pace);
-    real->integral = real->kind != TW_WALKING && !real->row_lengths && !ground.fractional &&
-                     is_whole(real->length[0]) && is_whole(real->length[1]) &&
-                     (!charged || (!heights.fractional && is_whole(real->up) && is_whole(real->down)));
+    real->integral =
+        real->kind != TW_WALKING && !real->row_lengths && !ground.fractional &&
+        is_whole(real->length[0]) && is_whole(real->length[1]) &&
+        (!charged || (!heights.fractional && is_whole(real->up) && is_whole(real->down)));
 }
 
 /* What makes the straight length and the climbing rates whole; 0 if nothing simple does. */
@@ -153,9 +156,10 @@ static void choose_whole(tw_rules *rules, tw_range ground, tw_range heights) {
     whole->heights.real = NULL;
     set_least_costs(whole, layout->directions, even ? 1 : ground.least);
 
-    double dearest = whole->length[1] * (even ? 1 : ground.most) +
-                     (charged ? TW_MAX(whole->up, whole->down) * (heights.most - heights.least) : 0) +
-                     (extras ? 2.0 * INT16_MAX * whole->scale : 0);
+    double dearest =
+        whole->length[1] * (even ? 1 : ground.most) +
+        (charged ? TW_MAX(whole->up, whole->down) * (heights.most - heights.least) : 0) +
+        (extras ? 2.0 * INT16_MAX * whole->scale : 0);
     double farthest = whole->least_across * ((double)layout->columns + 2.0 * layout->rows);
     whole->whole = TW_MAX(dearest, farthest) <= TW_WHOLE_STEP_LIMIT;
     rules->whole_is_exact =

@@ -1,5 +1,5 @@
-/* A region is a byte per cell. Large regions have a label each; the small ones share the rest, which
- * is harmless because a search that stays inside one of them is short. */
+/* A region is a byte per cell. Large regions have a label each; the small ones share the rest,
+ * which is harmless because a search that stays inside one of them is short. */
 #include "rules/regions.h"
 
 #include "base/error.h"
@@ -130,8 +130,8 @@ bool tw_regions_apart(const tw_rules *rules, tw_cell a, tw_cell b) {
     intptr_t condition = tw_atomic_load(&regions->condition);
     if (condition == FRESH)
         return regions->labels[a] != regions->labels[b];
-    bool earned = (uintptr_t)tw_atomic_load(&regions->wasted) >
-                  rules->map->layout.cells / WASTE_FRACTION;
+    bool earned =
+        (uintptr_t)tw_atomic_load(&regions->wasted) > rules->map->layout.cells / WASTE_FRACTION;
     if (condition == ABSENT && !earned)
         return false;
     tw_lock(&rules->cache->mutex);

@@ -30,8 +30,9 @@ static bool apply_terrain_costs(tw_rules *rules) {
     if (!rules->own_tiles || !tw_plane_add_array(ground, &map->layout, &map->allocator, false))
         return false;
     for (tw_cell cell = 0; cell < map->layout.cells; cell++) {
-        own_tile tile = price_terrain(rules, map->states[cell], map->terrain ? map->terrain[cell] : 0,
-                                      tw_value(&map->costs.values, cell));
+        own_tile tile =
+            price_terrain(rules, map->states[cell], map->terrain ? map->terrain[cell] : 0,
+                          tw_value(&map->costs.values, cell));
         rules->own_tiles[cell] = tile.state;
         if (ground->values.real || !tw_is_small(tile.ground)) {
             if (!tw_plane_add_array(ground, &map->layout, &map->allocator, true))
@@ -145,7 +146,8 @@ tw_status tw_rules_create(tw_map *map, const tw_rules_options *given, tw_rules *
     tw_rules_options options = given ? *given : tw_default_rules();
     TW_TRY(tw_check_rules(map, &options, error));
     size_t types = options.terrain_costs ? 256 : 0;
-    rules_block *block = tw_alloc_zeroed(&map->allocator, 1, sizeof *block + types * sizeof(double));
+    rules_block *block =
+        tw_alloc_zeroed(&map->allocator, 1, sizeof *block + types * sizeof(double));
     if (!block)
         return tw_explain(error, TW_ERROR_MEMORY);
     for (size_t type = 0; type < types; type++)

@@ -50,7 +50,7 @@ struct tw_rules {
     tw_pricing real, whole; /* `whole.whole` is false if steps do not scale */
     bool whole_is_exact;    /* false if it rounds the diagonal, by under 3 parts in 10 million */
     bool irregular;         /* has wrap, links or edge costs, which only tw_next_step knows */
-    bool limits_rise; /* some step might be too steep */
+    bool limits_rise;       /* some step might be too steep */
     bool open_decides;      /* `open` and `corners` alone decide the moves: no walls, no limits */
     bool symmetric;         /* every move has its reverse, at whatever cost; links aside */
 

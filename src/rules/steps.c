@@ -10,7 +10,8 @@ double tw_edge_cost(const tw_rules *rules, tw_cell from, int direction) {
     if (!tw_is_diagonal(&map->layout, direction))
         return tw_side_cost(&map->connections, &map->layout, from, direction);
     int before = direction - 1, after = (direction + 1) % 8;
-    double one = detour_cost(map, from, before, after), other = detour_cost(map, from, after, before);
+    double one = detour_cost(map, from, before, after),
+           other = detour_cost(map, from, after, before);
     if (rules->options.corners == TW_CORNERS_NEVER && TW_MAX(one, other) == INFINITY)
         return INFINITY;
     return TW_MIN(one, other);

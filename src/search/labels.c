@@ -39,7 +39,8 @@ uint32_t tw_reached_in_chunk(const tw_labels *labels, uint32_t chunk) {
     return reached;
 }
 
-void tw_mark_reached(const tw_labels *labels, const tw_layout *layout, uint8_t *tiles, uint8_t bit) {
+void tw_mark_reached(const tw_labels *labels, const tw_layout *layout, uint8_t *tiles,
+                     uint8_t bit) {
     for (tw_reached reached = {.labels = labels}; tw_next_reached(&reached);) {
         tw_tile tile = tw_tile_of(layout, reached.cell);
         tiles[(size_t)tile.y * (size_t)layout->width + (size_t)tile.x] |= bit;

@@ -3,11 +3,11 @@
 #include "base/error.h"
 
 enum {
-    LEAST_ROUND = 32,      /* cells a side */
-    MOST_ROUND = 1 << 16,  /* keeps progress reports frequent */
-    ROUND_FRACTION = 8,    /* of the work so far: few rounds, and little done past the meeting */
+    LEAST_ROUND = 32,         /* cells a side */
+    MOST_ROUND = 1 << 16,     /* keeps progress reports frequent */
+    ROUND_FRACTION = 8,       /* of the work so far: few rounds, and little done past the meeting */
     LEAST_SHARED_ROUND = 256, /* fewer cells do not repay handing a side to another core */
-    LONG_SEARCH = 256      /* cells a side before the second thread is worth waking */
+    LONG_SEARCH = 256         /* cells a side before the second thread is worth waking */
 };
 
 typedef struct meeting {
@@ -32,8 +32,8 @@ static void clean_meeting(void *scratch, const tw_allocator *allocator) {
     tw_free(allocator, state->shared.items);
 }
 
-tw_status tw_meeting_begin(tw_searcher *searcher, tw_walk walk, tw_cell start, const tw_cells *goals,
-                           tw_second_thread second_thread) {
+tw_status tw_meeting_begin(tw_searcher *searcher, tw_walk walk, tw_cell start,
+                           const tw_cells *goals, tw_second_thread second_thread) {
     meeting *state = tw_scratch(searcher, TW_SCRATCH_MEETING, sizeof *state, clean_meeting);
     if (state && !state->sides_in_chunk)
         state->sides_in_chunk =
@@ -73,8 +73,9 @@ static void finish_side(void *argument, int end) {
     tw_side *side = &state->searcher->sides[end];
     side->traced.count = 0;
     tw_status status =
-        end == 0 ? tw_trace_to(&state->searcher->route, &side->search.walk, &side->labels, state->best)
-                 : tw_trace(&side->traced, &side->search.walk, &side->labels, state->best);
+        end == 0
+            ? tw_trace_to(&state->searcher->route, &side->search.walk, &side->labels, state->best)
+            : tw_trace(&side->traced, &side->search.walk, &side->labels, state->best);
     side->halt = status < 0 ? TW_HALT_NO_MEMORY : TW_HALT_ARRIVED;
     if (!state->keep_labels) {
         tw_labels_clear(&side->labels);

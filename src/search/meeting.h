@@ -9,11 +9,15 @@
 
 #include "search/searcher.h"
 
-typedef enum tw_second_thread { TW_THREAD_NEVER, TW_THREAD_IF_LONG, TW_THREAD_FORCED } tw_second_thread;
+typedef enum tw_second_thread {
+    TW_THREAD_NEVER,
+    TW_THREAD_IF_LONG,
+    TW_THREAD_FORCED
+} tw_second_thread;
 
 /* `walk` runs forward. The cells are open, and no goal is the start. */
-tw_status tw_meeting_begin(tw_searcher *searcher, tw_walk walk, tw_cell start, const tw_cells *goals,
-                           tw_second_thread second_thread);
+tw_status tw_meeting_begin(tw_searcher *searcher, tw_walk walk, tw_cell start,
+                           const tw_cells *goals, tw_second_thread second_thread);
 /* As tw_run_search. On TW_FOUND the path's tiles after the start are added to the route, and the
  * labels may have been cleared unless `keep_labels`. */
 tw_status tw_meeting_run(tw_searcher *searcher, uint64_t *allowance, bool keep_labels);

@@ -101,8 +101,8 @@ double tw_route_cost(const tw_rules *rules, const uint8_t *marks, tw_tiles path,
             cost += tw_cheapest_step(&walk, from, to, &direction);
         } else {
             direction = tw_direction_of(layout, tw_point_minus(there, here));
-            cost += tw_price_cells(walk.pricing, tw_lengths_at(walk.pricing, layout, from)[direction],
-                                   from, to);
+            cost += tw_price_cells(walk.pricing,
+                                   tw_lengths_at(walk.pricing, layout, from)[direction], from, to);
         }
         if (running)
             running[i] = cost;

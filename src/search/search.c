@@ -139,11 +139,12 @@ static TW_INLINE uint32_t whole_step(const whole_form *form, const tw_pricing *p
     uint32_t cost = form->length[direction];
     const int16_t *ground = pricing->ground.whole, *heights = pricing->heights.whole;
     if (kind == TW_TILES || (kind == TW_HEIGHTS && ground))
-        cost *= form->near_share * (uint32_t)ground[cell] + form->far_share * (uint32_t)ground[next];
+        cost *=
+            form->near_share * (uint32_t)ground[cell] + form->far_share * (uint32_t)ground[next];
     if (kind == TW_HEIGHTS) {
         int32_t rise = heights[next] - heights[cell];
-        cost += (rise > 0 ? form->up : form->down) *
-                (uint32_t)TW_MAX(abs(rise) - form->free_rise, 0);
+        cost +=
+            (rise > 0 ? form->up : form->down) * (uint32_t)TW_MAX(abs(rise) - form->free_rise, 0);
     }
     return cost;
 }
@@ -173,7 +174,8 @@ static TW_INLINE tw_halt relax_whole(tw_search *search, const whole_form *form,
     gains &= search->walk.rules->moves[search->walk.backward][cell];
     if (!gains)
         return TW_HALT_PAUSED;
-    if (TW_UNLIKELY(!tw_queue_reserve(&search->queue, &search->walk.rules->map->allocator, 8, false)))
+    if (TW_UNLIKELY(
+            !tw_queue_reserve(&search->queue, &search->walk.rules->map->allocator, 8, false)))
         return TW_HALT_NO_MEMORY;
 
     tw_point origin = tw_point_of(layout, cell);
@@ -187,7 +189,8 @@ static TW_INLINE tw_halt relax_whole(tw_search *search, const whole_form *form,
             return TW_HALT_OVERFLOW;
         }
         tw_point point = tw_point_plus(origin, layout->delta[d]);
-        uint32_t priority = sum + whole_estimate(form->ahead, directions, point, search->toward.point);
+        uint32_t priority =
+            sum + whole_estimate(form->ahead, directions, point, search->toward.point);
         if (search->balanced)
             priority += sum - whole_estimate(form->behind, directions, point, search->away.point);
         tw_set_label(search->labels, true, next, ~sum);
@@ -218,7 +221,8 @@ static TW_INLINE tw_halt expand(tw_search *search, uint32_t allowance, bool whol
         if (entry.cell == search->goal)
             halt = TW_HALT_ARRIVED;
         else if (regular)
-            halt = relax_whole(search, &form, &layout, directions, kind, entry.cell, (uint32_t)label);
+            halt =
+                relax_whole(search, &form, &layout, directions, kind, entry.cell, (uint32_t)label);
         else
             halt = relax_any(search, whole, directions, entry.cell, label);
     }

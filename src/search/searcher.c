@@ -8,7 +8,8 @@ enum { CELLS_PER_REPORT = 1 << 17 };
 tw_status tw_searcher_create(const tw_map *map, const tw_searcher_options *options,
                              tw_searcher **result, tw_error *error) {
     if (!map || !result)
-        return tw_fail(error, TW_ERROR_ARGUMENT, "a searcher needs a map and a place for the result");
+        return tw_fail(error, TW_ERROR_ARGUMENT,
+                       "a searcher needs a map and a place for the result");
     *result = NULL;
     if (options && options->threads < 0)
         return tw_fail(error, TW_ERROR_ARGUMENT, "the number of threads is %d", options->threads);
@@ -92,7 +93,8 @@ tw_status tw_run_search(tw_searcher *searcher, tw_search *search, uint64_t *allo
         *allowance -= search->expanded - before;
         if (halt != TW_HALT_PAUSED || *allowance == 0)
             return tw_status_of_halt(halt);
-        TW_TRY(tw_report_progress(searcher, (double)search->expanded / searcher->map->layout.cells));
+        TW_TRY(
+            tw_report_progress(searcher, (double)search->expanded / searcher->map->layout.cells));
     }
 }
 

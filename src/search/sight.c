@@ -55,7 +55,8 @@ static bool may_cross(const view *state, tw_cell cell, int direction, size_t *al
     tw_steps steps;
     if (!take_step(walk, cell, direction, &steps))
         return false;
-    if (steps.cell != tw_cell_of(layout, state->tiles[state->to]) && !tw_passes(walk, steps.cell, 1))
+    if (steps.cell != tw_cell_of(layout, state->tiles[state->to]) &&
+        !tw_passes(walk, steps.cell, 1))
         return false;
     if (*along < state->to && cell == tw_cell_of(layout, state->tiles[*along]) &&
         steps.cell == tw_cell_of(layout, state->tiles[*along + 1])) {

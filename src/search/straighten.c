@@ -71,8 +71,8 @@ static bool line_costs_the_same(void *context, size_t from, size_t to) {
     return true;
 }
 
-size_t tw_farthest_passing(size_t from, size_t last, bool (*test)(void *context, size_t from, size_t to),
-                           void *context) {
+size_t tw_farthest_passing(size_t from, size_t last,
+                           bool (*test)(void *context, size_t from, size_t to), void *context) {
     size_t good = from + 1, bad = last + 1;
     for (size_t reach = 2; good < last && bad > last; reach *= 2) {
         size_t to = TW_MIN(from + reach, last);
@@ -117,7 +117,8 @@ static tw_status add_line(const straightener *state, tw_route *route, size_t fro
     return tw_route_add(route, map, state->stations.items[to].cell);
 }
 
-/* Pulls the path taut from its start: from each tile kept, a line to the farthest that allows it. */
+/* Pulls the path taut from its start: from each tile kept, a line to the farthest that allows it.
+ */
 static tw_status pull_taut(straightener *state, tw_route *route, size_t first) {
     if (!place_stations(state, route->items + first, route->count - first))
         return TW_ERROR_MEMORY;

@@ -10,7 +10,7 @@ tw_status tw_straighten(tw_searcher *searcher, const tw_rules *rules, const uint
 
 /* The farthest index after `from` and up to `last` that passes `test`, found by doubling and then
  * halving, so that a whole path takes n log n. The next index is taken to pass. */
-size_t tw_farthest_passing(size_t from, size_t last, bool (*test)(void *context, size_t from, size_t to),
-                           void *context);
+size_t tw_farthest_passing(size_t from, size_t last,
+                           bool (*test)(void *context, size_t from, size_t to), void *context);
 
 #endif
