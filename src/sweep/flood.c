@@ -1,0 +1,141 @@
+#include "sweep/flood.h"
+
+#include "base/error.h"
+
+/* Times, in expansions of the plain search along a corridor. */
+enum { WORK_PER_BATCH = 110, WORK_PER_SCAN = 16 };
+
+bool tw_can_flood(const tw_walk *walk) {
+    const tw_layout *layout = &walk->rules->map->layout;
+    return !tw_is_irregular(walk) && TW_MIN(layout->columns, layout->rows) >= TW_BLOCK_PITCH;
+}
+
+static void clean(void *scratch, const tw_allocator *allocator) {
+    tw_floods *floods = scratch;
+    for (int side = 0; side < 2; side++) {
+        tw_frontier_destroy(&floods->sides[side].frontier);
+        tw_free(allocator, floods->sides[side].batches.items);
+    }
+    for (int i = 0; i < TW_MAX_THREADS; i++)
+        tw_free(allocator, floods->workspaces[i]);
+}
+
+tw_floods *tw_floods_of(tw_searcher *searcher, int workspaces) {
+    tw_floods *floods = tw_scratch(searcher, TW_SCRATCH_SWEEP, sizeof *floods, clean);
+    for (int i = 0; floods && i < workspaces; i++) {
+        if (!floods->workspaces[i])
+            floods->workspaces[i] = tw_alloc(searcher->allocator, TW_WORKSPACE_BYTES, 1);
+        if (!floods->workspaces[i])
+            return NULL;
+    }
+    return floods;
+}
+
+double tw_least_step(const tw_walk *walk) {
+    const tw_layout *layout = &walk->rules->map->layout;
+    double least = INFINITY;
+    for (int d = 0; d < layout->directions; d++) {
+        double step = tw_least_cost(walk->pricing, layout->directions, layout->delta[d]);
+        least = TW_MIN(least, step);
+    }
+    return least;
+}
+
+/* The lowest that the tilt gets along one side of a block, from its corner. */
+static double lowest_tilt(double slope) {
+    return TW_MIN(0, slope * (TW_BLOCK_SIDE - 1));
+}
+
+static double tilt_at(const tw_tilt *tilt, tw_point point) {
+    tw_point way = tw_point_minus(point, tilt->origin);
+    return tilt->per_q * way.q + tilt->per_row * way.row;
+}
+
+tw_status tw_flood_begin(tw_flood *flood, const tw_walk *walk, tw_labels *labels, tw_tilt tilt,
+                         double limit) {
+    const tw_map *map = walk->rules->map;
+    bool whole = walk->pricing->whole;
+    flood->relaxation = (tw_relaxation){.walk = *walk, .labels = labels->plane, .limit = limit};
+    for (int axis = 0; axis < 2; axis++) {
+        double slope = axis ? tilt.per_row : tilt.per_q;
+        for (int i = 0; i < TW_BLOCK_SIDE; i++) {
+            /* A key may be too low, but it must fit in a lane. */
+            double exact = slope * i - lowest_tilt(slope);
+            flood->relaxation.tilt[axis][i] = whole ? TW_MIN(exact, TW_WHOLE_LIMIT / 4) : exact;
+        }
+    }
+    tw_kernel *kernels[3];
+    flood->kernel = kernels[tw_list_kernels(whole, kernels) - 1];
+    flood->labels = labels;
+    flood->tilt = tilt;
+    flood->ceiling = whole ? TW_WHOLE_LIMIT : tw_least_step(walk) * 0x1p50;
+    flood->batches.count = 0;
+    flood->status = TW_OK;
+    flood->highest = 0;
+    flood->reached = flood->work = 0;
+    return tw_frontier_reset(&flood->frontier, &map->layout, &map->allocator);
+}
+
+tw_status tw_flood_seed(tw_flood *flood, tw_cell source) {
+    tw_labels *labels = flood->labels;
+    tw_point point = tw_point_of(&flood->relaxation.walk.rules->map->layout, source);
+    tw_set_label(labels, labels->whole, source, tw_label_of_sum(labels->whole, 0));
+    return tw_frontier_offer(&flood->frontier, tw_block_owning(point),
+                             tilt_at(&flood->tilt, point));
+}
+
+tw_status tw_flood_take(tw_flood *flood, int most) {
+    tw_block blocks[TW_MOST_TAKEN];
+    int count = tw_frontier_take(&flood->frontier, blocks, most);
+    for (int first = 0; first < count; first += TW_BATCH) {
+        if (!TW_RESERVE(flood->frontier.allocator, &flood->batches, 1))
+            return TW_ERROR_MEMORY;
+        tw_batch *batch = &flood->batches.items[flood->batches.count++];
+        batch->count = TW_MIN(TW_BATCH, count - first);
+        memcpy(batch->blocks, blocks + first, (size_t)batch->count * sizeof *blocks);
+    }
+    return TW_OK;
+}
+
+tw_status tw_flood_merge(tw_flood *flood, const tw_batch *batch) {
+    const tw_tilt *tilt = &flood->tilt;
+    flood->highest = TW_MAX(flood->highest, batch->highest);
+    flood->reached += batch->reached;
+    flood->work += WORK_PER_BATCH + WORK_PER_SCAN * (uint64_t)batch->scans;
+    double lowest = lowest_tilt(tilt->per_q) + lowest_tilt(tilt->per_row);
+    for (int i = 0; i < batch->count; i++) {
+        double base = tilt_at(tilt, tw_block_corner(batch->blocks[i])) + lowest;
+        unsigned changed = 0;
+        for (int around = 0; around < 8; around++)
+            changed |= (unsigned)(batch->keys[around][i] < INFINITY) << around;
+        for (; changed; changed &= changed - 1) {
+            int around = tw_lowest_bit(changed);
+            tw_block next = tw_point_plus(batch->blocks[i], tw_blocks_around[around]);
+            TW_TRY(tw_frontier_offer(&flood->frontier, next, base + batch->keys[around][i]));
+        }
+    }
+    return TW_OK;
+}
+
+bool tw_flood_is_slow(const tw_flood *flood, double patience) {
+    return (double)flood->work > patience + 2 * (double)flood->reached;
+}
+
+void tw_flood_end(tw_flood *flood, tw_status status) {
+    const tw_layout *layout = &flood->relaxation.walk.rules->map->layout;
+    const tw_frontier *frontier = &flood->frontier;
+    /* The known blocks own all the labels, unless a merge failed or a sum was too high for a key. */
+    if (status == TW_ERROR_MEMORY || flood->highest > flood->ceiling ||
+        frontier->known.count * TW_BLOCK_PITCH * TW_BLOCK_PITCH > layout->cells / 2) {
+        for (tw_cell cell = 0; cell < layout->cells; cell += TW_CHUNK)
+            tw_touch(flood->labels, cell);
+        return;
+    }
+    for (size_t i = 0; i < frontier->known.count; i++) {
+        for (int y = 1; y <= TW_BLOCK_PITCH; y++) {
+            tw_block_row row = tw_row_of_block(layout, frontier->known.items[i], y);
+            tw_touch(flood->labels, row.first + 1);
+            tw_touch(flood->labels, row.first + TW_BLOCK_PITCH);
+        }
+    }
+}
