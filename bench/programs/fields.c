@@ -1,6 +1,6 @@
-/* Times a whole field from the start of each query, as a peer gives it: a new field, filled and read
- * into a new array. The costs printed are those of the goals. With dump=FILE, the last array is
- * written there. */
+/* Times a whole field from the start of each query, as a peer gives it: a new field, filled and
+ * read into a new array. The costs printed are those of the goals. With dump=FILE, the last array
+ * is written there. */
 #include "support.h"
 
 #include <stdio.h>

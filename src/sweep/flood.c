@@ -124,7 +124,8 @@ bool tw_flood_is_slow(const tw_flood *flood, double patience) {
 void tw_flood_end(tw_flood *flood, tw_status status) {
     const tw_layout *layout = &flood->relaxation.walk.rules->map->layout;
     const tw_frontier *frontier = &flood->frontier;
-    /* The known blocks own all the labels, unless a merge failed or a sum was too high for a key. */
+    /* The known blocks own all the labels, unless a merge failed or a sum was too high for a key.
+     */
     if (status == TW_ERROR_MEMORY || flood->highest > flood->ceiling ||
         frontier->known.count * TW_BLOCK_PITCH * TW_BLOCK_PITCH > layout->cells / 2) {
         for (tw_cell cell = 0; cell < layout->cells; cell += TW_CHUNK)

@@ -11,9 +11,9 @@ enum { BATCHES_ALONE = 8 };
 
 typedef struct meeting {
     tw_floods *floods;
-    int batches;     /* for each side in this round */
+    int batches;       /* for each side in this round */
     bool side_by_side; /* on two threads, with a workspace each */
-    double sum;      /* of the best path so far */
+    double sum;        /* of the best path so far */
     tw_cell cell;
 } meeting;
 
