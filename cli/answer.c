@@ -91,7 +91,7 @@ static void draw_in_terminal(printer *p, const map_job *job, const tw_scene *sce
     tw_error error;
     tw_status status = tw_draw_text(scene, describe_terminal(), &picture, &error);
     if (status == TW_ERROR_TOO_LARGE) {
-        print_text(p, "The map is too large to draw here; --out picture.png or .svg draws it.\n");
+        print_format(p, "Not drawn: %s. Try --out picture.png\n", error.message);
         return;
     }
     require(status, job->map_name, &error);
