@@ -38,6 +38,17 @@ bool tw_footprint_next(tw_footprint *footprint) {
     return true;
 }
 
+/* On a narrow wrapped map a footprint can meet itself across the seam. */
+static bool covers(const tw_footprint *footprint, tw_cell cell) {
+    const tw_layout *layout = footprint->layout;
+    tw_point ways[9];
+    for (int i = tw_displacements(layout, footprint->centre, tw_point_of(layout, cell), ways);
+         i-- > 0;)
+        if (includes(footprint, ways[i]))
+            return true;
+    return false;
+}
+
 /* Whether a wall, even a one-way one, divides the current cell from another that is covered. */
 static bool is_divided(const tw_map *map, const tw_footprint *covered) {
     const tw_layout *layout = &map->layout;
@@ -45,8 +56,8 @@ static bool is_divided(const tw_map *map, const tw_footprint *covered) {
         return false;
     for (int d = 0; d < layout->directions; d++)
         if (!tw_is_diagonal(layout, d) &&
-            includes(covered, tw_point_plus(covered->way, layout->delta[d])) &&
-            tw_side_cost(&map->connections, layout, covered->cell, d) == INFINITY)
+            tw_side_cost(&map->connections, layout, covered->cell, d) == INFINITY &&
+            covers(covered, tw_neighbour(map, covered->cell, d)))
             return true;
     return false;
 }
