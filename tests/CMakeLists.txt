@@ -28,10 +28,13 @@ foreach(threads 1 2 5)
   set_tests_properties(pinned_hash.${threads} PROPERTIES PASS_REGULAR_EXPRESSION "^${pinned}\n$")
 endforeach()
 
-file(GLOB programs CONFIGURE_DEPENDS known_cases.c draw*.c prepared*.c)
+file(GLOB programs CONFIGURE_DEPENDS known_cases.c draw*.c prepared*.c sweep*.c)
 foreach(source IN LISTS programs)
   cmake_path(GET source STEM name)
   add_test_program(${name} ${source})
+  # Tests of one part may look inside it.
+  target_include_directories(${name} PRIVATE ../src)
+  target_compile_definitions(${name} PRIVATE $<$<NOT:$<BOOL:${TILEWAY_VECTOR}>>:TW_NO_VECTOR>)
   run_test(${name} ${name})
 endforeach()
 

@@ -10,7 +10,7 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { SECONDS_BEFORE_HANG = 120 };
+enum { SECONDS_BEFORE_HANG = 60 };
 
 typedef struct property {
     const char *name;
