@@ -112,14 +112,19 @@ static void add_loops(maze *m) {
     }
 }
 
-/* Digs from a corner toward 0,0 until it meets the maze. */
-static void join_corner(const maze *m, tw_tile at) {
-    bool joined = open_sides(m, at) != 0;
-    while (*tile_at(m, at) == ROCK) {
+static tw_tile toward_origin(tw_tile at) {
+    return at.x >= at.y ? (tw_tile){at.x - 1, at.y} : (tw_tile){at.x, at.y - 1};
+}
+
+/* Digs from a corner toward 0,0 until it touches the maze. */
+static void join_corner(const maze *m, tw_tile corner) {
+    int32_t length = 1;
+    for (tw_tile at = corner; *tile_at(m, at) == ROCK && !open_sides(m, at);
+         at = toward_origin(at)) {
+        length++;
+    }
+    for (tw_tile at = corner; length > 0; length--, at = toward_origin(at)) {
         *tile_at(m, at) = DUG;
-        if (!joined) {
-            *(at.x >= at.y ? &at.x : &at.y) -= 1;
-        }
     }
 }
 
@@ -139,7 +144,7 @@ static void make_maze(const tw_generate_options *options, uint8_t *blocked, size
 
 /* ---- Terrain ---- */
 
-enum { RUN = 64, OCTAVES = 4, BROADEST_SHIFT = 4, LAKE_LEVEL = 70, LEVEL_STEP = 12, SHORE = 2 };
+enum { RUN = 64, OCTAVES = 4, BROADEST_SHIFT = 4, LAKE_LEVEL = 80, LEVEL_STEP = 10, SHORE = 2 };
 
 static int32_t lattice(uint64_t seed, int32_t x, int32_t y) {
     return (int32_t)(mix(seed + ((uint64_t)y << 32 | (uint64_t)x)) >> 56);
@@ -151,7 +156,12 @@ static int32_t ease(int32_t offset, int shift) {
     return (t * t * (768 - 2 * t)) >> 16;
 }
 
-/* Adds value noise with a lattice 2^shift tiles wide, weighted by that width, to a run of tiles. */
+/* The fine octaves get a little extra, which makes cliffs. */
+static int32_t weight_of(int shift) {
+    return (1 << shift) + 1;
+}
+
+/* Adds value noise with a lattice 2^shift tiles wide to a run of tiles. */
 static void add_octave(uint64_t seed, int shift, tw_tile first, int32_t *sums) {
     int32_t size = 1 << shift;
     int32_t down = ease(first.y & (size - 1), shift);
@@ -162,7 +172,8 @@ static void add_octave(uint64_t seed, int shift, tw_tile first, int32_t *sums) {
                         lattice(seed, x, (first.y >> shift) + 1) * down;
         for (int32_t i = 0; cell > 0 && i < size; i++) {
             int32_t across = ease(i, shift);
-            sums[(cell - 1) * size + i] += ((left * (256 - across) + right * across) >> 8) * size;
+            sums[(cell - 1) * size + i] +=
+                ((left * (256 - across) + right * across) >> 8) * weight_of(shift);
         }
         left = right;
     }
@@ -174,7 +185,7 @@ static void make_run(const tw_generate_options *options, tw_tile first, uint8_t 
     int32_t weight = 0;
     for (int shift = BROADEST_SHIFT; shift > BROADEST_SHIFT - OCTAVES; shift--) {
         add_octave(mix(mix(options->seed) + (uint64_t)shift), shift, first, sums);
-        weight += 256 << shift;
+        weight += 256 * weight_of(shift);
     }
     bool inland_row = first.y >= SHORE && first.y < options->height - SHORE;
     for (int32_t i = 0, x = first.x; i < RUN && x < options->width; i++, x++) {
