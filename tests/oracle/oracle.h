@@ -11,7 +11,8 @@ typedef struct world {
     int width, height, count;
     tw_grid grid;
     tw_wrap wrap;
-    uint8_t *blocked, *terrain;
+    uint8_t *blocked; /* a bit for each layer that blocks the tile */
+    uint8_t *terrain;
     double *costs, *heights;
     double *cell_widths, *cell_heights; /* or NULL */
     double *edges;                      /* MAX_DIRECTIONS a tile, or NULL while there are none */

@@ -184,7 +184,8 @@ static void verify_bad_maps(void) {
     static const double bad_costs[][2] = {{1, 0}, {1, -2}, {1, 1e101}, {1, 1e-101}};
     for (size_t i = 0; i < COUNT_OF(bad_costs); i++) {
         CHECK_MAP_REFUSED(TW_ERROR_ARGUMENT, 2, 1, .costs = {bad_costs[i], TW_F64});
-        CHECK_THAT(strstr(last_error.message, "column 1, row 0"), "names no tile: %s", last_error.message);
+        CHECK_THAT(strstr(last_error.message, "column 1, row 0"), "names no tile: %s",
+                   last_error.message);
     }
     CHECK_MAP_REFUSED(TW_ERROR_ARGUMENT, 2, 1, .costs = {bad_costs[0], 7});
     CHECK_MAP_REFUSED(TW_ERROR_ARGUMENT, 2, 1, .heights = {bad_costs[2], TW_F64});

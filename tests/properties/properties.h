@@ -5,37 +5,37 @@
 #include "support/verify.h"
 
 #define FOR_EACH_PROPERTY(X)                                                                       \
-    X(geometry, 156)                                                                               \
-    X(number_types, 78)                                                                            \
+    X(geometry, 336)                                                                               \
+    X(number_types, 84)                                                                            \
     X(bad_arguments, 12)                                                                           \
-    X(paths, 780)                                                                                  \
-    X(large_paths, 78)                                                                             \
+    X(paths, 1680)                                                                                 \
+    X(large_paths, 84)                                                                             \
     X(uniform_paths, 240)                                                                          \
-    X(game_rules, 1560)                                                                            \
-    X(large_game_rules, 78)                                                                        \
-    X(pricing, 390)                                                                                \
-    X(resume, 234)                                                                                 \
+    X(game_rules, 3360)                                                                            \
+    X(large_game_rules, 84)                                                                        \
+    X(pricing, 840)                                                                                \
+    X(resume, 504)                                                                                 \
     X(straight_paths, 120)                                                                         \
-    X(fewest_turns, 312)                                                                           \
-    X(sight_waypoints, 312)                                                                        \
-    X(fields, 1560)                                                                                \
-    X(large_fields, 78)                                                                            \
-    X(path_counts, 390)                                                                            \
-    X(edits, 312)                                                                                  \
+    X(fewest_turns, 672)                                                                           \
+    X(sight_waypoints, 672)                                                                        \
+    X(fields, 3360)                                                                                \
+    X(large_fields, 84)                                                                            \
+    X(path_counts, 840)                                                                            \
+    X(edits, 672)                                                                                  \
     X(uniform_edits, 96)                                                                           \
-    X(repair, 312)                                                                                 \
+    X(repair, 672)                                                                                 \
     X(large_repair, 26)                                                                            \
     X(stale, 24)                                                                                   \
-    X(call_sequences, 390)                                                                         \
-    X(batches, 156)                                                                                \
-    X(matrices, 156)                                                                               \
-    X(prepared, 234)                                                                               \
-    X(history, 156)                                                                                \
-    X(threads, 78)                                                                                 \
+    X(call_sequences, 840)                                                                         \
+    X(batches, 336)                                                                                \
+    X(matrices, 336)                                                                               \
+    X(prepared, 504)                                                                               \
+    X(history, 336)                                                                                \
+    X(threads, 84)                                                                                 \
     X(shared_rules, 24)                                                                            \
     X(cancel, 6)                                                                                   \
     X(soak, 6)                                                                                     \
-    X(warm_queries, 156)                                                                           \
+    X(warm_queries, 336)                                                                           \
     X(memory_bounds, 12)                                                                           \
     X(failing_resources, 24)
 
@@ -44,7 +44,7 @@ FOR_EACH_PROPERTY(DECLARE_PROPERTY)
 
 /* Makes a run of fewer seeds than there are grids and cost models still spread over both. */
 static inline uint64_t spread(uint64_t seed) {
-    return seed * 7;
+    return seed * 25;
 }
 
 /* A recipe on which jump search and bit waves apply. */

@@ -6,8 +6,8 @@
 #include <string.h>
 
 const char *const model_names[COST_MODEL_COUNT] = {
-    "uniform", "uniform-scaled", "digits", "digits-mean", "large-whole", "real",    "wide",
-    "extreme", "steep",          "linear", "cliffs",      "tobler",      "langmuir"};
+    "uniform", "uniform-scaled", "digits", "digits-mean", "short-whole", "large-whole", "real",
+    "wide",    "extreme",        "steep",  "linear",      "cliffs",      "tobler",      "langmuir"};
 const char *const layout_names[LAYOUT_COUNT] = {"empty", "sparse", "noisy",  "blocks",
                                                 "rooms", "maze",   "spiral", "islands"};
 
@@ -86,6 +86,8 @@ void paint_layout(world *w, layout kind, rng *r) {
 double random_cost(rng *r, cost_model model) {
     double mantissa = random_real(r, 1, 2);
     switch (model) {
+    case SHORT_WHOLE:
+        return between(r, 1, 32767);
     case LARGE_WHOLE:
         return floor(ldexp(mantissa, one_in(r, 4) ? between(r, 0, 31) : 27));
     case REAL:
@@ -134,6 +136,28 @@ static void paint_layer(const world *w, double *layer, double (*draw)(rng *, cos
     free(lattice);
 }
 
+/* Moves the numbers to where another representation or a tie is near. */
+static void vary_layers(world *w, cost_model model, rng *r) {
+    int variation = below(r, 8);
+    for (int t = 0; t < w->count; t++) {
+        double *cost = &w->costs[t], *height = &w->heights[t];
+        if (model == SHORT_WHOLE && variation < 5)
+            *cost = ceil(ldexp(*cost, -2 * variation - 1));
+        else if (model == REAL && variation == 0)
+            *cost = 1 + *cost * 1e-8;
+        else if (model == REAL && variation < 3)
+            *cost = ceil(*cost) / 10;
+        else if (model == DIGITS && variation == 0)
+            *cost = one_in(r, 500) ? 1 : 9;
+        else if (model == STEEP || model == LINEAR)
+            *height = variation == 0   ? floor(*height / 5)
+                      : variation == 1 ? *height * 0.37
+                      : variation == 2 ? *height * 7000 - 32000
+                      : variation == 3 ? *height + 1e9
+                                       : *height;
+    }
+}
+
 void paint_layers(world *w, cost_model model, rng *r) {
     static const double flat_costs[] = {1, 1, 3, 0.1, 2.5, 1e9};
     if (model == UNIFORM_SCALED) {
@@ -148,4 +172,5 @@ void paint_layers(world *w, cost_model model, rng *r) {
     if (model == CLIFFS)
         for (int t = 0; t < w->count; t++)
             w->heights[t] += below(r, 3);
+    vary_layers(w, model, r);
 }

@@ -52,7 +52,7 @@ recipe random_recipe(rng *r, uint64_t seed, int min_side, int max_side, unsigned
 }
 
 tw_rules_options random_rules(rng *r, const recipe *plan, double terrain_costs[TERRAIN_TYPES]) {
-    static const double diagonals[] = {1, 1, 1.5, 2, 1.4, 1.0625, 1.999};
+    static const double diagonals[] = {1, 1, 1.5, 2, 1.4, 1.0625, 1.999, 1.0000001, 1.4142136};
     static const double cell_sizes[] = {30, 10, 2.5, 0.3}, climbs[] = {0, 1, 2, 0.25, 7.3};
     static const double factors[] = {1, 1, 2, 3, 0.5, INFINITY};
     tw_rules_options rules = tw_default_rules();
@@ -83,7 +83,7 @@ tw_rules_options random_rules(rng *r, const recipe *plan, double terrain_costs[T
         rules.max_slope = one_in(r, 3) ? random_real(r, 0.1, 4) : INFINITY;
     }
     if (plan->features & BIG_UNIT)
-        rules.unit_size = one_in(r, 4) ? between(r, 3, 4) : 2;
+        rules.unit_size = one_in(r, 4) ? between(r, 3, 5) : 2;
     if (plan->features & TERRAIN) {
         for (int i = 0; i < TERRAIN_TYPES; i++)
             terrain_costs[i] = i == 0 ? 1 : PICK(r, factors);
@@ -182,6 +182,9 @@ edit random_edit(rng *r, const scene *s, bool any_kind) {
     } else if (choice == 4 && model >= DIGITS) {
         change.layer = TW_LAYER_COST;
         change.at.cost = random_cost(r, model);
+    } else if (choice == 5 && one_in(r, 3)) {
+        change.layer = one_in(r, 2) ? TW_LAYER_COST : TW_LAYER_HEIGHT;
+        change.at.cost = one_in(r, 2) ? INFINITY : NAN;
     } else {
         change.at.cost = one_in(r, 2);
     }
@@ -197,10 +200,13 @@ static void edit_world(world *w, edit change) {
         if (change.both_ways)
             set(w, (tw_connection){change.at.to, change.at.from, change.at.cost});
     } else if (change.layer == TW_LAYER_BLOCKED) {
-        w->blocked[tile] = change.at.cost != 0;
+        w->blocked[tile] = change.at.cost != 0 ? w->blocked[tile] | 1 : 0;
     } else if (change.layer == TW_LAYER_TERRAIN) {
         w->terrain[tile] = (uint8_t)change.at.cost;
+    } else if (!isfinite(change.at.cost)) {
+        w->blocked[tile] |= 1 << change.layer;
     } else {
+        w->blocked[tile] &= ~(1 << change.layer);
         (change.layer == TW_LAYER_COST ? w->costs : w->heights)[tile] = change.at.cost;
     }
 }

@@ -10,7 +10,8 @@ typedef enum cost_model {
     UNIFORM_SCALED, /* one cost other than 1, or a diagonal or cell size */
     DIGITS,         /* whole costs from 1 to 9 */
     DIGITS_MEAN,
-    LARGE_WHOLE, /* sums past 32 bits */
+    SHORT_WHOLE, /* steps that fit 32 bits, in sums that may not */
+    LARGE_WHOLE,
     REAL,
     WIDE,    /* 0.001 to a million */
     EXTREME, /* so far apart that some steps vanish in a sum */
