@@ -100,6 +100,13 @@ static void draw_in_terminal(printer *p, const map_job *job, const tw_scene *sce
     tw_picture_release(&picture);
 }
 
+void describe_out(printer *p, const map_job *job, const char *before) {
+    const char *out = flag_text(job->args, "--out");
+    print_text(p, before);
+    print_safely(p, out, strlen(out));
+    print_char(p, '\n');
+}
+
 void deliver(map_job *job, const answer *given) {
     const char *out = flag_text(job->args, "--out");
     /* An answer with no route leaves a route's file as it was. */
@@ -114,9 +121,7 @@ void deliver(map_job *job, const answer *given) {
         describe_map(p, job);
         given->describe(p, job, given->result);
         if (out) {
-            print_text(p, writes ? "Wrote " : "There is nothing to write to ");
-            print_safely(p, out, strlen(out));
-            print_char(p, '\n');
+            describe_out(p, job, writes ? "Wrote " : "There is nothing to write to ");
         } else if (given->scene && !given->no_drawing) {
             draw_in_terminal(p, job, given->scene);
         }

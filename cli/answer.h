@@ -29,6 +29,8 @@ void write_answer(map_job *job, const answer *given);
 printer *open_standard_output(void);
 /* How the map was read, for a person. */
 void describe_map(printer *p, const map_job *job);
+/* A line that ends with the name of --out. */
+void describe_out(printer *p, const map_job *job, const char *before);
 void describe_seconds(printer *p, double seconds);
 /* A cost for a person, with its unit if it has one. */
 void describe_cost(printer *p, const map_job *job, double cost);

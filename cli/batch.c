@@ -253,6 +253,9 @@ int run_batch(const arguments *args) {
     if (b.file) {
         printer_close(b.file);
         output_commit(&out);
+        if (for_person) {
+            describe_out(b.screen, &b.job, "Wrote ");
+        }
     }
     printer_close(b.screen);
 

@@ -85,7 +85,7 @@ static const flag output_flags[] = {
      "all."},
     {"--running", NULL, PATH | BATCH | CHECK, "Add the cost so far at each tile."},
     {"--waypoints", NULL, PATH | BATCH | CHECK,
-     "Add the fewest corners between which the unit can walk in straight lines."},
+     "Add the corners between which the unit can walk in straight lines."},
     {"--count-paths", NULL, PATH, "Count the paths that are as cheap."},
     {"--list-paths", "N", PATH, "List up to N of the paths that are as cheap."},
     {"--explored", NULL, PATH, "Draw the tiles explored from each end."},

@@ -42,8 +42,8 @@ void print_overview(const command *commands) {
     putchar('\n');
     print_wrapped(about_exit_status, 0);
     printf("\nExample: tileway %s %s\n", commands->name, commands->example);
-    puts("\n'tileway COMMAND --help' lists a command's flags, such as --grid, --values, --json\n"
-         "and --out. 'tileway --version' gives the version.");
+    puts("\n'tileway COMMAND --help' lists a command's flags, such as --grid, --values,\n"
+         "--json and --out. 'tileway --version' gives the version.");
 }
 
 static void print_group(const flag_group *group, command_bit bit) {

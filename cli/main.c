@@ -23,7 +23,7 @@ static const command commands[] = {
      "PATH is a table of x,y, a JSON list of [x,y], or what 'tileway path' wrote as JSON or CSV. "
      "--out takes what it does for path.",
      "maps/hills.txt maps/hills-walk.csv", run_check},
-    {"prepare", PREPARE, 1, "MAP --out FILE", "Build an index that makes many queries faster",
+    {"prepare", PREPARE, 1, "MAP --out FILE", "Build an index to speed up many queries",
      "Pass the file to path or batch as --prepared FILE, with the same map and rules.",
      "maps/hills.txt --out hills.index", run_prepare},
     {"info", INFO, 1, "MAP", "Show how a map is understood",

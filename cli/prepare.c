@@ -30,9 +30,8 @@ int run_prepare(const arguments *args) {
         print_format(p, "{\"bytes\":%zu,\"build_us\":%.0f}\n", size, build_us);
     } else {
         describe_map(p, &job);
-        print_format(p, "Built an index of %zu bytes in %.2f s\nWrote ", size, build_us / 1e6);
-        print_safely(p, path, strlen(path));
-        print_text(p, "; give it to path or batch as --prepared, with the same rules\n");
+        print_format(p, "Built an index of %zu bytes in %.2f s\n", size, build_us / 1e6);
+        describe_out(p, &job, "Use it with the same map and rules: --prepared ");
     }
     printer_close(p);
     job_close(&job, 0);

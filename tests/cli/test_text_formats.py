@@ -143,6 +143,8 @@ def test_refusals_name_the_file_and_the_cause(tileway, text, flags, cause):
         ('1,"1,200.5"\n', "--values cost --decimal point", [0, 1200.5]),
         ("1;1.200\n", "--values cost --decimal comma", [0, 1200]),
         ("1;1.200\n", "--values cost --decimal point", [0, 1.2]),
+        ('1,"1,200.5"\n', "--values cost", [0, 1200.5]),
+        ("1;1.200,5\n", "--values cost", [0, 1200.5]),
         ("1 2 10\n", "--values cost", [0, 2, 12]),
     ],
 )
@@ -154,7 +156,7 @@ def test_numbers_are_read_and_printed_faithfully(tileway):
     rng = random.Random(1)
     formats = ["{!r}", "{:.18e}", "{:.3g}", "{:.40f}", "{:.12g}"]
     cells = [rng.choice(formats).format(10 ** rng.uniform(-8, 20)) for _ in range(2000)]
-    tileway.write("m", "".join(f"1.5,{cell},#\n#,#,#\n" for cell in cells))
+    tileway.write("m", "".join(f"1.5,{cell},#{' ' * 20}\n#,#,#\n" for cell in cells))
     tileway.write("q", "".join(f"0,{2 * row},1,{2 * row}\n" for row in range(len(cells))))
     costs = [line["cost"] for line in tileway.lines("batch m q --values cost")]
     assert costs == pytest.approx([float(cell) for cell in cells], rel=1e-14)
@@ -200,6 +202,8 @@ def test_files_of_queries(tileway, text):
         ("0,0,1,1.5\n", "line 1"),
         ("0,0,1,1\n0,0,4,0\n", "line 2: tile 4,0 is off the map"),
         ("row0,col0,row1,col1\n0,0,1,1\n", "rows before columns"),
+        ("", "empty"),
+        ("x0,y0,x1,y1\nn/a,n/a,n/a,n/a\n0,0,1,1\n", "line 2"),
         ("nonsense\n", "line 1"),
         ("version 1\n0 m 2 4 0 0 1 1 2\n", "for a map of 2 x 4"),
         ("version 1\n0 m 4 2 0 0 1 1\n", "line 2"),

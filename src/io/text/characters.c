@@ -3,6 +3,8 @@
 
 #include <string.h>
 
+enum { SAMPLE_ROWS = 8 };
+
 typedef struct alphabet {
     const char *tiles;
     const char *described;
@@ -69,6 +71,14 @@ static bool has_stranger(const character_map *map, const alphabet *known) {
     return false;
 }
 
+/* Judges by the rows so far, so that a file far too large is refused without reading it. */
+static tw_status check_likely_size(const character_map *map, const tw_lines *rows,
+                                   tw_error *error) {
+    size_t row_bytes = (size_t)(rows->rest.start - map->rows.rest.start) / map->height;
+    return tw_check_map_size(map->width, map->height + tw_span_size(rows->rest) / (row_bytes + 1),
+                             error);
+}
+
 /* Checks every row before anything is allocated. A width of 0 is taken from the first row. */
 static tw_status survey(character_map *map, const alphabet *known, tw_error *error) {
     const char *reference = map->width ? "the header says" : "the first row has";
@@ -83,9 +93,11 @@ static tw_status survey(character_map *map, const alphabet *known, tw_error *err
             return tw_fail(error, TW_ERROR_FORMAT, "line %zu: the row has %zu tiles, but %s %zu",
                            rows.number, width, reference, map->width);
         }
-        /* Looking now and then spares reading all of a file that is no map. */
-        if (map->height++ % 4096 == 0 && has_stranger(map, known)) {
-            break;
+        if (++map->height == SAMPLE_ROWS) {
+            if (has_stranger(map, known)) {
+                break;
+            }
+            TW_TRY(check_likely_size(map, &rows, error));
         }
     }
     return has_stranger(map, known) ? find_stranger(map, known, rows.number, error) : TW_OK;

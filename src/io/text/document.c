@@ -7,7 +7,7 @@
 
 enum { FARTHEST_ORIGIN = 1 << 30 }; /* so that no name overflows */
 
-static tw_status check_size(size_t width, size_t height, tw_error *error) {
+tw_status tw_check_map_size(size_t width, size_t height, tw_error *error) {
     if (width == 0 || height == 0) {
         return tw_fail(error, TW_ERROR_FORMAT, "the map has no tiles");
     }
@@ -29,8 +29,8 @@ tw_status tw_document_start(tw_document *document, const char *format, tw_frame 
     const tw_read_options defaults = {0};
     options = options ? options : &defaults;
     memset(document, 0, sizeof *document);
-    tw_status status = check_size(frame.width < 0 ? 0 : (size_t)frame.width,
-                                  frame.height < 0 ? 0 : (size_t)frame.height, error);
+    tw_status status = tw_check_map_size(frame.width < 0 ? 0 : (size_t)frame.width,
+                                         frame.height < 0 ? 0 : (size_t)frame.height, error);
     if (status != TW_OK) {
         return status;
     }
@@ -39,7 +39,7 @@ tw_status tw_document_start(tw_document *document, const char *format, tw_frame 
                        FARTHEST_ORIGIN);
     }
     tw_tile size = tw_frame_map_size(&frame);
-    status = check_size((size_t)size.x, (size_t)size.y, error);
+    status = tw_check_map_size((size_t)size.x, (size_t)size.y, error);
     if (status != TW_OK) {
         return status;
     }
@@ -62,7 +62,7 @@ tw_status tw_document_start(tw_document *document, const char *format, tw_frame 
 tw_status tw_document_start_rows(tw_document *document, const char *format, size_t width,
                                  size_t height, const tw_grid *stated,
                                  const tw_read_options *options, tw_error *error) {
-    TW_TRY(check_size(width, height, error));
+    TW_TRY(tw_check_map_size(width, height, error));
     tw_frame frame = {.width = (int32_t)width, .height = (int32_t)height};
     return tw_document_start(document, format, frame, stated, options, error);
 }

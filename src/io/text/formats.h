@@ -9,6 +9,7 @@ tw_tile tw_frame_map_size(const tw_frame *frame);
 /* The map's grid, given the grid by the frame's names. */
 tw_grid tw_frame_grid(const tw_frame *frame, tw_grid named);
 
+tw_status tw_check_map_size(size_t width, size_t height, tw_error *error);
 /* tw_document_start for a plain rectangle of any size. */
 tw_status tw_document_start_rows(tw_document *document, const char *format, size_t width,
                                  size_t height, const tw_grid *stated,

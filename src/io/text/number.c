@@ -5,9 +5,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { EXACT_POWERS = 22, KEPT_DIGITS = 40, LARGEST_EXPONENT = 100000 };
+enum { KEPT_DIGITS = 40, LARGEST_EXPONENT = 100000 };
 
-static const double powers_of_ten[EXACT_POWERS + 1] = {
+const double tw_powers_of_ten[TW_EXACT_POWERS + 1] = {
     1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,  1e8,  1e9,  1e10, 1e11,
     1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
 
@@ -57,15 +57,15 @@ static double to_double(decimal *number) {
         return 0;
     }
     int64_t power = number->exponent < 0 ? -number->exponent : number->exponent;
-    if (number->count <= 16 && power <= EXACT_POWERS) {
+    if (number->count <= 16 && power <= TW_EXACT_POWERS) {
         int64_t whole = 0;
         for (size_t i = 0; i < number->count; i++) {
             whole = whole * 10 + (number->digits[i] - '0');
         }
         /* Both operands are exact, so the one operation rounds correctly (Clinger, 1990). */
         if (whole <= INT64_C(1) << 53) {
-            return number->exponent < 0 ? (double)whole / powers_of_ten[power]
-                                        : (double)whole * powers_of_ten[power];
+            return number->exponent < 0 ? (double)whole / tw_powers_of_ten[power]
+                                        : (double)whole * tw_powers_of_ten[power];
         }
     }
     /* With no decimal mark in the text, the locale cannot change what strtod reads. */

@@ -100,12 +100,7 @@ tw_status tw_parse_map(const char *text, size_t size, const tw_read_options *opt
     if (status != TW_OK) {
         return status;
     }
-    size_t start = tw_span_size(lines.rest) < 4096 ? tw_span_size(lines.rest) : 4096;
-    if (memchr(lines.rest.start, 0, start)) {
-        status = tw_fail(error, TW_ERROR_FORMAT,
-                         "the file is not text, nor a kind of map that can be read here; save a "
-                         "spreadsheet as CSV, and unpack an archive");
-    } else if (tw_is_moving_ai(lines)) {
+    if (tw_is_moving_ai(lines)) {
         status = tw_read_moving_ai(lines, options, document, error);
     } else {
         status = read_rows(lines, options, document, error);

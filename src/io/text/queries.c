@@ -4,7 +4,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { MOST_COLUMNS = 4, SCENARIO_NUMBERS = 7, HEADING_LINES = 2 /* a title and a header */ };
+enum { MOST_COLUMNS = 4, SCENARIO_NUMBERS = 7, HEADING_LINES = 8 };
 
 /* ---- Tables of coordinates ---- */
 
@@ -17,7 +17,7 @@ typedef struct coordinate_table {
     size_t column[MOST_COLUMNS];
 } coordinate_table;
 
-static bool has_number(tw_span line) {
+static bool is_row(const coordinate_table *table, tw_span line) {
     tw_cells cells = tw_cells_of(line, tw_find_separator(line));
     size_t numbers = 0;
     size_t others = 0;
@@ -28,7 +28,10 @@ static bool has_number(tw_span line) {
         others += !number && cell.start < cell.end;
     }
     /* "Level 2 queries" is a title, but "1,2,x,4" is a row with a slip. */
-    return cells.separator == ' ' ? numbers > others + 1 || !others : numbers > 1 || !others;
+    if (cells.separator == ' ') {
+        return numbers >= others;
+    }
+    return numbers > 1 || (numbers == 1 && (!others || numbers + others >= table->count));
 }
 
 static bool mentions(tw_span cell, const char *word) {
@@ -40,26 +43,29 @@ static bool mentions(tw_span cell, const char *word) {
     return false;
 }
 
-static tw_status read_header(coordinate_table *table, const tw_lines *header, tw_error *error) {
-    size_t column[MOST_COLUMNS] = {0};
+/* Places the columns, if the line names them all. */
+static coordinate_table find_columns(coordinate_table table, tw_span line, char separator) {
+    coordinate_table placed = table;
     unsigned found = 0;
-    tw_span leading[2] = {{0}};
-    tw_cells cells = tw_cells_of(header->line, table->separator);
+    tw_cells cells = tw_cells_of(line, separator);
     tw_span cell;
     for (size_t at = 0; tw_next_cell(&cells, &cell); at++) {
-        for (size_t i = 0; i < table->count; i++) {
-            if (tw_span_is(cell, table->names[i])) {
-                column[i] = at;
+        for (size_t i = 0; i < table.count; i++) {
+            if (tw_span_is(cell, table.names[i])) {
+                placed.column[i] = at;
                 found |= 1U << i;
             }
         }
-        if (at < 2) {
-            leading[at] = cell;
-        }
     }
-    table->named = found + 1 == 1U << table->count;
-    if (table->named) {
-        memcpy(table->column, column, sizeof column);
+    placed.named = found + 1 == 1U << table.count;
+    return placed.named ? placed : table;
+}
+
+static tw_status read_header(coordinate_table *table, const tw_lines *header, tw_error *error) {
+    *table = find_columns(*table, header->line, table->separator);
+    tw_cells cells = tw_cells_of(header->line, table->separator);
+    tw_span leading[2];
+    if (table->named || !tw_next_cell(&cells, &leading[0]) || !tw_next_cell(&cells, &leading[1])) {
         return TW_OK;
     }
     bool y_first = (mentions(leading[0], "y") && !mentions(leading[0], "x")) ||
@@ -77,7 +83,10 @@ static tw_status read_header(coordinate_table *table, const tw_lines *header, tw
 static tw_status skip_heading(coordinate_table *table, tw_lines *lines, tw_error *error) {
     tw_lines next = *lines;
     bool has_header = false;
-    for (int i = 0; tw_next_line(&next) && i < HEADING_LINES && !has_number(next.line); i++) {
+    for (int i = 0; tw_next_line(&next) && i < HEADING_LINES && !is_row(table, next.line); i++) {
+        if (has_header && find_columns(*table, lines->line, tw_find_separator(lines->line)).named) {
+            break;
+        }
         *lines = next;
         has_header = true;
     }
@@ -185,6 +194,10 @@ static tw_status read_scenario_line(const tw_lines *lines, tw_query_list *list,
 static tw_status read_queries(tw_lines lines, tw_query_list *list, tw_error *error) {
     static const char *const names[] = {"x0", "y0", "x1", "y1"};
     coordinate_table table = {.names = names, .count = 4, .shape = "x0,y0,x1,y1"};
+    tw_lines first = lines;
+    if (!tw_next_line(&first)) {
+        return tw_fail(error, TW_ERROR_FORMAT, "the file is empty");
+    }
     list->scenario = skip_version(&lines);
     tw_status status = list->scenario ? TW_OK : skip_heading(&table, &lines, error);
     for (size_t capacity = 0; status == TW_OK && tw_next_line(&lines);) {

@@ -27,6 +27,10 @@ tw_status tw_lines_open(const char *text, size_t size, const tw_allocator *alloc
         }
         narrow((const unsigned char *)text + 2, size, text[0] == '\xFE', *copy);
         text = *copy;
+    } else if (memchr(text, 0, size < 4096 ? size : 4096)) {
+        return tw_fail(error, TW_ERROR_FORMAT,
+                       "the file is not text, nor another format that can be read here; save a "
+                       "spreadsheet as CSV, and unpack an archive");
     }
     if (size > 0 && text[size - 1] == '\x1A') { /* the DOS end of file */
         size--;

@@ -19,7 +19,8 @@ typedef struct tw_lines {
     tw_span line;          /* without its end */
 } tw_lines;
 
-/* Skips a byte-order mark. UTF-16 is narrowed into `copy`, which the caller releases. */
+/* Skips a byte-order mark, and refuses what is not text. UTF-16 is narrowed into `copy`, which the
+ * caller releases. */
 tw_status tw_lines_open(const char *text, size_t size, const tw_allocator *allocator,
                         tw_lines *lines, char **copy, tw_error *error);
 /* Moves to the next line that is not empty. */
@@ -71,6 +72,9 @@ typedef struct tw_excerpt {
 } tw_excerpt;
 
 tw_excerpt tw_excerpt_of(tw_span span);
+
+enum { TW_EXACT_POWERS = 22 };
+extern const double tw_powers_of_ten[TW_EXACT_POWERS + 1];
 
 /* Reads a decimal number with `mark` before its fraction, and returns where it ends; NULL if there
  * is none or it is too large for a double. */

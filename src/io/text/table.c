@@ -4,7 +4,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { LONGEST_GROUPED_NUMBER = 64 };
+enum { LONGEST_GROUPED_NUMBER = 64, PLAIN_DIGITS = 15 /* a double holds them exactly */ };
 
 /* Where a decimal mark was first seen, and whether it could be grouping thousands every time. */
 typedef struct mark_use {
@@ -113,7 +113,14 @@ static bool read_other_mark(reader *r, tw_span cell, size_t line, double *value)
     if (r->options->decimal != TW_DECIMAL_UNSTATED) {
         return read_grouped(cell, r->plain_mark, value);
     }
-    if (!read_number(cell, r->plain_mark == '.' ? ',' : '.', value)) {
+    /* In a number with both marks, such as 1,250.5, the second is the decimal one. */
+    char other = r->plain_mark == '.' ? ',' : '.';
+    bool both = memchr(cell.start, r->plain_mark, tw_span_size(cell)) != NULL;
+    if (both && read_grouped(cell, r->plain_mark, value)) {
+        r->saw_plain_mark = true;
+        return true;
+    }
+    if (!(both ? read_grouped : read_number)(cell, other, value)) {
         return false;
     }
     if (!r->other_mark.line) {
@@ -156,21 +163,34 @@ static tw_status read_cell(reader *r, tw_span cell, size_t line, size_t column, 
     return TW_OK;
 }
 
-/* The common cell, a short whole number and its separator, without a call. */
-static inline bool read_plain_cell(tw_cells *cells, double *value) {
-    const char *at = cells->rest.start;
-    if (cells->rest.end - at < 10) {
+static inline const char *add_digits(const char *at, const char *last, int64_t *whole) {
+    for (; at < last && tw_is_digit(*at); at++) {
+        *whole = *whole * 10 + (*at - '0');
+    }
+    return at;
+}
+
+/* The common cell, a short plain number and its separator, without a call. */
+static inline bool read_plain_cell(reader *r, tw_cells *cells, double *value) {
+    const char *start = cells->rest.start;
+    if (cells->rest.end - start < PLAIN_DIGITS + 2) {
         return false;
     }
-    int32_t whole = 0;
-    for (const char *last = at + 9; at < last && tw_is_digit(*at); at++) {
-        whole = whole * 10 + (*at - '0');
-    }
-    if (*at != cells->separator || at == cells->rest.start) {
+    start += *start == ' ';
+    const char *last = start + PLAIN_DIGITS;
+    int64_t whole = 0;
+    const char *mark = add_digits(start, last, &whole);
+    bool fraction = *mark == r->plain_mark && *mark != cells->separator && mark < last;
+    const char *end = fraction ? add_digits(mark + 1, last, &whole) : mark;
+    if (*end != cells->separator || mark == start) {
         return false;
     }
-    cells->rest.start = at + 1;
-    *value = whole;
+    *value = (double)whole;
+    if (fraction) {
+        *value /= tw_powers_of_ten[end - mark - 1];
+        r->saw_plain_mark = true;
+    }
+    cells->rest.start = end + 1;
     return true;
 }
 
@@ -202,7 +222,7 @@ static tw_status read_row(reader *r, const tw_lines *rows) {
     }
     for (size_t x = 0; x < table->width; x++) {
         double value = 0;
-        if (!read_plain_cell(&cells, &value)) {
+        if (!read_plain_cell(r, &cells, &value)) {
             if (!tw_next_cell(&cells, &cell)) {
                 return refuse_width(r, rows);
             }
