@@ -104,6 +104,53 @@ INLINE bool any(bits raw) {
     return merged != 0;
 }
 
+INLINE vector load_lanes(const lane *from) {
+    vector value;
+    memcpy(&value, from, sizeof value);
+    return value;
+}
+
+/* GCC widens narrow vectors piece by piece unless it is given the instruction. */
+INLINE bits load_bytes(const uint8_t *from) {
+#if LANES == 8
+    __m128i narrow = _mm_loadl_epi64((const __m128i *)from);
+#if WHOLE
+    return (bits)_mm256_cvtepu8_epi32(narrow);
+#else
+    return (bits)_mm512_cvtepu8_epi64(narrow);
+#endif
+#else
+    lanes wide;
+    for (int i = 0; i < LANES; i++)
+        wide.each_raw[i] = from[i];
+    return wide.raw;
+#endif
+}
+
+INLINE vector load_shorts(const int16_t *from) {
+#if LANES == 8
+    __m256i wide = _mm256_cvtepi16_epi32(_mm_loadu_si128((const __m128i *)from));
+#if WHOLE
+    return (vector)wide;
+#else
+    return _mm512_cvtepi32_pd(wide);
+#endif
+#else
+    lanes wide;
+    for (int i = 0; i < LANES; i++)
+        wide.each[i] = (lane)from[i];
+    return wide.all;
+#endif
+}
+
+/* Stops the compiler from regrouping the operations on either side, which lengthens the chain that
+ * a scan waits for and runs it out of registers. */
+#if LANES > 1 && defined(__x86_64__)
+#define KEEP_APART(value) __asm__("" : "+v"(value))
+#else
+#define KEEP_APART(value) ((void)0)
+#endif
+
 #if defined(__clang__)
 #define SHUFFLE(a, b, ...) __builtin_shufflevector(a, b, __VA_ARGS__)
 #else

@@ -30,6 +30,7 @@ INLINE bool scan(vector *sums, const weights *steps, int dy, int dx, bool behind
     for (int x = dx; x != dx * SIDE; x += dx) {
         last = least(last + level[x], row[x]);
         changed |= bits_of(last) ^ bits_of(row[x]);
+        KEEP_APART(changed);
         row[x] = last;
     }
     for (int y = 1; y < SIDE; y++) {
@@ -45,8 +46,10 @@ INLINE bool scan(vector *sums, const weights *steps, int dy, int dx, bool behind
                 sum = least(above_behind + slant_behind[x], sum);
             if (ahead && i < SIDE - 1)
                 sum = least(above_ahead + slant_ahead[x], sum);
+            KEEP_APART(sum);
             last = i > 0 ? least(last + level[x], sum) : sum;
             changed |= bits_of(last) ^ bits_of(old);
+            KEEP_APART(changed);
             row[x] = last;
             above_behind = above;
             above = above_ahead;
@@ -153,15 +156,16 @@ TARGET void KERNEL(const tw_relaxation *relaxation, tw_batch *batch, void *works
     for (int first = 0; first < batch->count; first += LANES) {
         group blocks;
         weights steps;
+        label_rows labels;
         locate(&blocks, layout, batch->blocks + first, batch->count - first);
         weigh(&steps, planes, &blocks, &relaxation->walk);
-        gather(sums, &blocks, relaxation->labels, FROM_LABELS);
+        gather_labels(sums, &labels, &blocks, relaxation->labels);
         bits unreached = decode(sums, ring);
         int scans = settle(sums, &steps, layout->directions);
         batch->scans = TW_MAX(batch->scans, scans);
         encode(sums, steps.closed, relaxation->limit, unreached, batch);
         report_ring(sums, ring, relaxation, batch, first);
-        scatter_labels(sums, &blocks, relaxation->labels);
+        scatter_labels(sums, &labels, &blocks, relaxation->labels);
     }
 }
 

@@ -9,9 +9,8 @@ enum { SIDE = TW_BLOCK_SIDE, AREA = SIDE * SIDE };
 /* The blocks that one vector holds. A spare lane has nothing on the map. */
 typedef struct group {
     tw_block_row rows[SIDE][LANES];
+    bool overhangs[LANES];
 } group;
-
-typedef enum source { FROM_BYTES, FROM_SHORTS, FROM_DOUBLES, FROM_LABELS } source;
 
 INLINE bool is_full(tw_block_row row) {
     return row.end - row.begin == SIDE;
@@ -25,6 +24,7 @@ INLINE void locate(group *blocks, const tw_layout *layout, const tw_block *first
             bottom = tw_row_of_block(layout, first[i], SIDE - 1);
         }
         bool inside = is_full(top) && is_full(bottom);
+        blocks->overhangs[i] = i < count && !inside;
         if (inside || i >= count) {
             tw_cell stride = inside ? (tw_cell)layout->stride : 0;
             for (int y = 0; y < SIDE; y++, top.first += stride)
@@ -36,81 +36,101 @@ INLINE void locate(group *blocks, const tw_layout *layout, const tw_block *first
     }
 }
 
-/* Labels off the map are other rows' cells, which another thread may be writing: they read as 0.
- * Bytes keep their bits; other values keep their number. */
-INLINE void read_row(lane *restrict row, const void *restrict plane, source kind, tw_block_row at) {
-    lane_bits raw[SIDE];
-    if (kind == FROM_SHORTS) {
-        for (int x = 0; x < SIDE; x++)
-            row[x] = (lane)((const int16_t *)plane + at.first)[x];
-    } else if (kind == FROM_BYTES) {
-        for (int x = 0; x < SIDE; x++)
-            raw[x] = ((const uint8_t *)plane + at.first)[x];
-        memcpy(row, raw, sizeof raw);
-    } else if (kind == FROM_DOUBLES || is_full(at)) {
-        memcpy(row, (const lane *)plane + at.first, sizeof raw);
-    } else {
-        memset(row, 0, sizeof raw);
-        memcpy(row + at.begin, (const lane *)plane + at.first + at.begin,
-               (size_t)(at.end - at.begin) * sizeof(lane));
-    }
-}
+#define EACH_LANE(i) TW_UNROLL for (int i = 0; i < LANES; i++)
 
-INLINE void gather(vector *restrict into, const group *blocks, const void *plane, source kind) {
-    for (int y = 0; y < SIDE; y++) {
-        union {
-            lane cells[SIDE];
-            vector parts[SIDE / LANES];
-        } rows[LANES];
-        for (int i = 0; i < LANES; i++)
-            read_row(rows[i].cells, plane, kind, blocks->rows[y][i]);
-        for (int part = 0; part < SIDE / LANES; part++) {
-            vector square[LANES];
-            TW_UNROLL
-            for (int i = 0; i < LANES; i++)
-                square[i] = rows[i].parts[part];
-            transpose(square);
-            TW_UNROLL
-            for (int i = 0; i < LANES; i++)
-                *into++ = square[i];
-        }
-    }
+/* Takes LANES cells of each block and stores one vector for each of those cells. */
+INLINE void store_turned(vector *into, vector square[LANES]) {
+    transpose(square);
+    EACH_LANE (i)
+        into[i] = square[i];
 }
 
 static TARGET void gather_bytes(vector *into, const group *blocks, const uint8_t *plane) {
-    gather(into, blocks, plane, FROM_BYTES);
+    for (int at = 0; at < AREA; at += LANES) {
+        const tw_block_row *rows = blocks->rows[at / SIDE];
+        vector square[LANES];
+        EACH_LANE (i)
+            square[i] = vector_of(load_bytes(plane + at % SIDE + rows[i].first));
+        store_turned(into + at, square);
+    }
 }
 
-/* The values must have an array. */
-static TARGET void gather_values(vector *into, const group *blocks, const tw_values *values) {
-    if (!WHOLE && values->real)
-        gather(into, blocks, values->real, FROM_DOUBLES);
-    else
-        gather(into, blocks, values->whole, FROM_SHORTS);
-}
-
-INLINE void scatter_labels(const vector *from, const group *blocks, lane *plane) {
-    for (int y = 0; y < SIDE; y++) {
-        vector rows[LANES][SIDE / LANES];
-        for (int part = 0; part < SIDE / LANES; part++) {
-            vector square[LANES];
-            TW_UNROLL
-            for (int i = 0; i < LANES; i++)
-                square[i] = *from++;
-            transpose(square);
-            TW_UNROLL
-            for (int i = 0; i < LANES; i++)
-                rows[i][part] = square[i];
+/* Values without an array read as `fill`. With `states`, cells that are not open read as NEVER, and
+ * the result tells whether any of those is on the map. */
+static TARGET bool gather_values(vector *into, const group *blocks, tw_values values, lane fill,
+                                 const uint8_t *states) {
+    bits seen = {0};
+    for (int at = 0; at < AREA; at += LANES) {
+        const tw_block_row *rows = blocks->rows[at / SIDE];
+        int x = at % SIDE;
+        vector square[LANES];
+        if (!WHOLE && values.real) {
+            EACH_LANE (i)
+                square[i] = load_lanes((const lane *)values.real + x + rows[i].first);
+        } else if (values.whole) {
+            EACH_LANE (i)
+                square[i] = load_shorts(values.whole + x + rows[i].first);
+        } else {
+            EACH_LANE (i)
+                square[i] = all(fill);
         }
-        for (int i = 0; i < LANES; i++) {
-            tw_block_row at = blocks->rows[y][i];
-            if (is_full(at)) {
-                for (size_t part = 0; part < SIDE / LANES; part++)
-                    memcpy(plane + at.first + part * LANES, &rows[i][part], sizeof(vector));
-            } else {
-                memcpy(plane + at.first + at.begin, (const lane *)rows[i] + at.begin,
-                       (size_t)(at.end - at.begin) * sizeof(lane));
+        if (states) {
+            EACH_LANE (i) {
+                bits state = load_bytes(states + x + rows[i].first);
+                seen |= state;
+                square[i] = choose(WHERE(state == TW_OPEN), square[i], all(NEVER));
             }
+        }
+        store_turned(into + at, square);
+    }
+    return any(seen & ~(lane_bits)TW_OPEN);
+}
+
+/* Labels off the map are other rows' cells, which another thread may be writing. So rows that
+ * overhang go through a copy, in which the rest reads as unreached. */
+typedef struct label_rows {
+    lane *rows[SIDE][LANES];
+    lane copies[SIDE][LANES][SIDE];
+} label_rows;
+
+INLINE void gather_labels(vector *into, label_rows *labels, const group *blocks, lane *plane) {
+    for (int y = 0; y < SIDE; y++) {
+        for (int i = 0; i < LANES; i++) {
+            tw_block_row row = blocks->rows[y][i];
+            labels->rows[y][i] = plane + row.first;
+            if (is_full(row))
+                continue;
+            lane *copy = labels->rows[y][i] = labels->copies[y][i];
+            memset(copy, 0, SIDE * sizeof(lane));
+            if (row.begin < row.end)
+                memcpy(copy + row.begin, plane + row.first + row.begin,
+                       (size_t)(row.end - row.begin) * sizeof(lane));
+        }
+    }
+    for (int at = 0; at < AREA; at += LANES) {
+        vector square[LANES];
+        EACH_LANE (i)
+            square[i] = load_lanes(labels->rows[at / SIDE][i] + at % SIDE);
+        store_turned(into + at, square);
+    }
+}
+
+INLINE void scatter_labels(const vector *from, const label_rows *labels, const group *blocks,
+                           lane *plane) {
+    for (int at = 0; at < AREA; at += LANES) {
+        vector square[LANES];
+        EACH_LANE (i)
+            square[i] = from[at + i];
+        transpose(square);
+        EACH_LANE (i)
+            memcpy(labels->rows[at / SIDE][i] + at % SIDE, &square[i], sizeof(vector));
+    }
+    for (int i = 0; i < LANES; i++) {
+        for (int y = 0; blocks->overhangs[i] && y < SIDE; y++) {
+            tw_block_row row = blocks->rows[y][i];
+            if (!is_full(row) && row.begin < row.end)
+                memcpy(plane + row.first + row.begin, labels->copies[y][i] + row.begin,
+                       (size_t)(row.end - row.begin) * sizeof(lane));
         }
     }
 }

@@ -42,16 +42,6 @@ INLINE double folded_ground(const tw_pricing *pricing) {
     return has_array(&pricing->ground) || pricing->kind == TW_WALKING ? 1 : pricing->ground.fill;
 }
 
-static TARGET void load_layer(vector *into, const group *blocks, const tw_values *values,
-                              double fill) {
-    if (has_array(values)) {
-        gather_values(into, blocks, values);
-        return;
-    }
-    for (int i = 0; i < AREA; i++)
-        into[i] = all((lane)fill);
-}
-
 INLINE bool depends_on_cell_alone(const tw_walk *walk) {
     const tw_pricing *pricing = walk->pricing;
     return pricing->kind <= TW_TILES && !takes_mean(pricing) && !pricing->row_lengths &&
@@ -68,30 +58,27 @@ INLINE bool weigh_cells(weights *steps, vector *workspace, const group *blocks,
     bool corners_matter = layout->directions == 8 && rules->options.corners != TW_CORNERS_ALWAYS;
     if (corners_matter && rules->options.unit_size > 1)
         return false;
-    const vector *ground = plane_of(workspace, GROUND);
-    vector *states = plane_of(workspace, MOVES);
-    gather_bytes(states, blocks, rules->open);
+    vector *ground = plane_of(workspace, GROUND);
+    if (gather_values(ground, blocks, walk->pricing->ground, 1, rules->open) && corners_matter)
+        return false;
 
-    vector *planes[2] = {plane_of(workspace, STEPS), plane_of(workspace, STEPS + 1)};
-    double lengths[2] = {walk->pricing->length[0], walk->pricing->length[1]};
-    if (lengths[0] == lengths[1])
-        planes[1] = planes[0];
-    bits seen = {0};
-    for (int slanted = 0; slanted < 1 + (planes[1] != planes[0]); slanted++) {
-        vector length = all((lane)(lengths[slanted] * folded_ground(walk->pricing)));
-        for (int i = 0; i < AREA; i++) {
-            bits state = bits_of(states[i]);
-            seen |= state;
-            planes[slanted][i] = choose(WHERE(state == TW_OPEN), length * ground[i], all(NEVER));
-        }
+    const vector *planes[2] = {ground, ground};
+    const double *lengths = walk->pricing->length;
+    for (int slanted = 0; slanted < 1 + (lengths[1] != lengths[0]); slanted++) {
+        lane length = (lane)(lengths[slanted] * folded_ground(walk->pricing));
+        vector *costs = length == 1 ? ground : plane_of(workspace, STEPS + slanted);
+        for (int i = 0; length != 1 && i < AREA; i++)
+            costs[i] = choose(WHERE(ground[i] == NEVER), ground[i], length * ground[i]);
+        planes[slanted] = planes[1] = costs;
     }
     for (int axis = 0; axis < AXES; axis++) {
         int entered = walk->backward ? offset_of(axis_deltas[axis]) : 0;
-        steps->into[0][axis] = planes[axis & 1] - entered;
-        steps->into[1][axis] = planes[axis & 1] + entered;
+        const vector *costs = planes[layout->directions == 8 && (axis & 1)];
+        steps->into[0][axis] = costs - entered;
+        steps->into[1][axis] = costs + entered;
     }
-    steps->closed = planes[0];
-    return !corners_matter || !any(seen & ~(lane_bits)TW_OPEN);
+    steps->closed = ground;
+    return true;
 }
 
 /* The steps in one direction from a stretch of the blocks' cells. */
@@ -212,12 +199,12 @@ INLINE bool costs_the_same_both_ways(const tw_walk *walk) {
 INLINE void weigh(weights *steps, vector *workspace, const group *blocks, const tw_walk *walk) {
     const tw_pricing *pricing = walk->pricing;
     const tw_layout *layout = &walk->rules->map->layout;
-    load_layer(plane_of(workspace, GROUND), blocks, &pricing->ground,
-               pricing->kind == TW_WALKING ? pricing->ground.fill : 1);
     if (depends_on_cell_alone(walk) && weigh_cells(steps, workspace, blocks, walk))
         return;
+    lane fill = pricing->kind == TW_WALKING ? (lane)pricing->ground.fill : 1;
+    gather_values(plane_of(workspace, GROUND), blocks, pricing->ground, fill, NULL);
     if (pricing->kind >= TW_HEIGHTS)
-        load_layer(plane_of(workspace, HEIGHTS), blocks, &pricing->heights, 0);
+        gather_values(plane_of(workspace, HEIGHTS), blocks, pricing->heights, 0, NULL);
     gather_bytes(plane_of(workspace, MOVES), blocks, walk->rules->moves[walk->backward]);
     bool same = costs_the_same_both_ways(walk);
     steps->closed = NULL;
