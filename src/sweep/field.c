@@ -3,8 +3,8 @@
 #include "sweep/flood.h"
 #include "sweep/sweep.h"
 
-/* A field that cannot be this many steps in radius is quicker by the plain search. */
-enum { LEAST_RADIUS = 24 };
+/* A movement range of fewer tiles is quicker by the plain search. */
+enum { SMALL_RANGE = 2000 };
 enum { MOST_PATIENCE = 20000, WORK_PER_REPORT = 200000 };
 
 typedef struct field_round {
@@ -64,10 +64,30 @@ static bool ends_above_ceiling(const tw_flood *flood) {
     return false;
 }
 
+/* TW_LIMIT, with the labels cleared, if the range is not small. */
+static tw_status try_small_range(tw_searcher *searcher, const tw_walk *walk, tw_labels *labels,
+                                 const tw_cell *sources, size_t count, double limit) {
+    tw_search *search = &searcher->sides[0].search;
+    tw_search_begin(search, *walk, labels);
+    search->limit = limit;
+    for (size_t i = 0; i < count; i++)
+        TW_TRY(tw_search_seed(search, sources[i], 0));
+    uint64_t allowance = SMALL_RANGE;
+    tw_status status = tw_run_search(searcher, search, &allowance);
+    if (status == TW_LIMIT)
+        tw_labels_clear(labels);
+    return status == TW_NO_PATH ? TW_OK : status;
+}
+
 tw_status tw_sweep_field(tw_searcher *searcher, const tw_walk *walk, tw_labels *labels,
                          const tw_cell *sources, size_t count, double limit) {
-    if (!tw_can_flood(walk) || limit < LEAST_RADIUS * tw_least_step(walk))
+    if (!tw_can_flood(walk))
         return TW_ERROR_UNSUPPORTED;
+    if (limit < INFINITY && count < SMALL_RANGE) {
+        tw_status status = try_small_range(searcher, walk, labels, sources, count, limit);
+        if (status != TW_LIMIT)
+            return status;
+    }
     int threads = tw_team_width(&searcher->team);
     tw_floods *floods = tw_floods_of(searcher, threads);
     if (!floods)

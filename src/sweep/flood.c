@@ -3,11 +3,14 @@
 #include "base/error.h"
 
 /* Times, in expansions of the plain search along a corridor. */
-enum { WORK_PER_BATCH = 110, WORK_PER_SCAN = 16 };
+enum { WORK_PER_BATCH = 128, WORK_PER_SCAN = 14 };
+/* On a smaller map, most lanes would be empty. */
+enum { LEAST_TILES = 1600 };
 
 bool tw_can_flood(const tw_walk *walk) {
     const tw_layout *layout = &walk->rules->map->layout;
-    return !tw_is_irregular(walk) && TW_MIN(layout->columns, layout->rows) >= TW_BLOCK_PITCH;
+    return !tw_is_irregular(walk) && TW_MIN(layout->columns, layout->rows) >= TW_BLOCK_PITCH &&
+           layout->columns * layout->rows >= LEAST_TILES;
 }
 
 static void clean(void *scratch, const tw_allocator *allocator) {

@@ -1,7 +1,54 @@
-/* Chooses between floods and A* for one query, from the map, the rules and the query alone. */
+/* Chooses between floods and A* for one query, from the map, the rules and the query alone.
+ *
+ * Floods take about a tenth of A*'s time for each tile, but cover a broad area however good the
+ * estimate is. So A* goes first, for as long as its estimate holds up. */
 #include "base/error.h"
 #include "sweep/meet.h"
 #include "sweep/sweep.h"
+
+/* Between nearer ends, floods leave most of their lanes empty. */
+enum { NEAR_WHOLE_STEPS = 40, NEAR_REAL_STEPS = 24 };
+/* How far the estimate may prove too low before A* is dropped, in cheapest steps. */
+enum { MOST_SHORTFALL = 5 };
+enum { CELLS_PER_LOOK = 32 };
+
+typedef struct trial {
+    double expansions, shortfall;
+} trial;
+
+/* Near ends allow A* what it needs on rough ground, and far ones about the time that floods take on
+ * flat ground. */
+static trial trial_for(const tw_walk *walk, double steps) {
+    bool whole = walk->pricing->whole;
+    if (steps < (whole ? NEAR_WHOLE_STEPS : NEAR_REAL_STEPS))
+        return (trial){1000 + 4 * steps * steps, INFINITY};
+    double expansions = 1000 + steps * (6 + steps / 16);
+    return (trial){whole ? expansions : expansions / 2, MOST_SHORTFALL * tw_least_step(walk)};
+}
+
+/* TW_LIMIT if A* is dropped. */
+static tw_status try_astar(tw_searcher *searcher, const tw_walk *walk, tw_cell start, tw_cell goal,
+                           trial limits, tw_effort *effort) {
+    tw_search *search;
+    TW_TRY(tw_side_begin(searcher, *walk, &search));
+    search->goal = goal;
+    search->toward = tw_target_of(walk, goal);
+    TW_TRY(tw_search_seed(search, start, 0));
+    double highest_priority = tw_lowest_priority(search) + limits.shortfall;
+    tw_status status = TW_LIMIT;
+    while (status == TW_LIMIT && (double)search->expanded < limits.expansions &&
+           tw_lowest_priority(search) <= highest_priority) {
+        uint64_t allowance = CELLS_PER_LOOK + search->expanded / 4;
+        status = tw_run_search(searcher, search, &allowance);
+    }
+    effort->expanded += search->expanded;
+    if (status != TW_FOUND && status != TW_NO_PATH)
+        return status;
+    effort->algorithm = TW_ASTAR;
+    searcher->explored[0] = true;
+    searcher->explored[1] = false;
+    return status == TW_FOUND ? tw_trace_to(&searcher->route, walk, search->labels, goal) : status;
+}
 
 tw_status tw_sweep_path(tw_searcher *searcher, const tw_rules *rules, tw_cell start, tw_cell goal,
                         tw_effort *effort) {
@@ -10,10 +57,10 @@ tw_status tw_sweep_path(tw_searcher *searcher, const tw_rules *rules, tw_cell st
     if (!tw_can_flood(&walk))
         return TW_ERROR_UNSUPPORTED;
     double steps = tw_distance(layout, tw_point_of(layout, start), tw_point_of(layout, goal));
-    if (steps < 24)
-        return TW_ERROR_UNSUPPORTED;
-    double patience = 1000 + steps * 10;
-    tw_status status = tw_meet_floods(searcher, &walk, start, goal, patience, effort);
+    double patience = 1000 + 10 * steps;
+    tw_status status = try_astar(searcher, &walk, start, goal, trial_for(&walk, steps), effort);
+    if (status == TW_LIMIT)
+        status = tw_meet_floods(searcher, &walk, start, goal, patience, effort);
     if (status == TW_ERROR_TOO_LARGE && walk.pricing->whole) {
         walk.pricing = &rules->real;
         status = tw_meet_floods(searcher, &walk, start, goal, patience, effort);
