@@ -1,0 +1,58 @@
+/* The search from one end of a query up the hierarchy, to the top nodes. */
+#ifndef TW_PREPARED_CLIMB_H
+#define TW_PREPARED_CLIMB_H
+
+#include "prepared/index.h"
+
+#include <math.h>
+
+#define TW_NO_NODE UINT32_MAX
+
+/* Zeroed, it is unreached. */
+typedef struct tw_node_label {
+    uint64_t merit; /* the cost's bits inverted, so that more is better */
+    uint32_t parent;
+} tw_node_label;
+
+/* A top node through which cheapest paths may enter the table. */
+typedef struct tw_gate {
+    double cost;
+    uint32_t node, place;
+} tw_gate;
+
+/* Zeroed, it is empty. It grows to the largest index that it has served. */
+typedef struct tw_climber {
+    uint32_t capacity;
+    tw_node_label *labels;
+    uint64_t *waiting, *waiting_words; /* a bit for each node, and for each word of those */
+    tw_sighting *sightings;
+    uint32_t *reached; /* the nodes with labels */
+    uint32_t reached_count;
+    tw_gate *gates; /* the top nodes among them, if there is a table */
+    uint32_t gate_count;
+    tw_queue queue; /* only where there is no table */
+} tw_climber;
+
+/* What a searcher keeps between queries. */
+typedef struct tw_index_scratch {
+    tw_climber climbers[2]; /* from the start, and from the goal */
+    TW_LIST(tw_way) ways[2];
+} tw_index_scratch;
+
+/* Not a number if the node is unreached, so that it wins no comparison. */
+static TW_INLINE double tw_node_cost(const tw_climber *climber, uint32_t node) {
+    return tw_double_of(~climber->labels[node].merit);
+}
+
+/* NULL if memory runs out. */
+tw_index_scratch *tw_index_scratch_for(tw_searcher *searcher, const tw_prepared *index);
+tw_status tw_climber_reserve(tw_climber *climber, const tw_prepared *index);
+void tw_climber_destroy(tw_climber *climber, const tw_allocator *allocator);
+/* Labels the nodes above an open cell, along arcs of one side, and finds its gates. */
+void tw_climb_from(tw_climber *climber, const tw_prepared *index, tw_cell cell, int side);
+/* Without a table, spreads the labels of side 0 over the top nodes. Given `goal`, the climber of
+ * side 1, it improves `*best` and `*meeting`, and stops when it can no longer. */
+tw_status tw_search_top(tw_climber *climber, const tw_prepared *index, const tw_climber *goal,
+                        double *best, uint32_t *meeting);
+
+#endif

@@ -1,0 +1,129 @@
+/* A finished index. It is read in place from its file's bytes, which docs/prepared.md describes:
+ * little-endian words of 32 bits. */
+#ifndef TW_PREPARED_INDEX_H
+#define TW_PREPARED_INDEX_H
+
+#include "prepared/graph.h"
+#include "prepared/ground.h"
+
+#define TW_MAX_NODES (1U << 24)
+#define TW_MAX_TABLE 4096U
+
+enum {
+    TW_INDEX_SYMMETRIC = 1, /* one list of arcs for each node, and half a table */
+    TW_INDEX_WIDE = 2,      /* costs are doubles, not floats */
+    TW_INDEX_WHOLE = 4,     /* costs are multiples of a half, so ties are exact */
+    TW_INDEX_NO_TABLE = 8,  /* the top nodes are not contracted, and are searched instead */
+    TW_INDEX_AVERAGED = 16  /* see tw_is_averaged */
+};
+
+/* An arc is these words, and one more if costs are wide. */
+enum { TW_ARC_NODE, TW_ARC_WAY, TW_ARC_COST, TW_ARC_WORDS };
+
+struct tw_prepared {
+    const tw_rules *rules;
+    uint64_t map_version;
+    tw_ground ground;
+    uint32_t flags, node_count, arc_count, pair_count, top_count, middle_count;
+
+    uint32_t *words;
+    size_t word_count;
+    /* Sections of `words`. */
+    uint32_t *tiles;  /* of each node, as y x width + x */
+    uint32_t *first;  /* the first arc of each side of each node, and the end of the last */
+    uint32_t *arcs;   /* to later nodes */
+    uint32_t *pairs;  /* see way.h */
+    uint32_t *places; /* of each top node in the table, so that near nodes share cache lines */
+    uint32_t *table;  /* the costs between all top nodes */
+
+    /* These follow from the flags and counts. */
+    int sides;
+    bool wide;
+    uint32_t first_middle, first_top;
+    double tie; /* stored costs this close, as a ratio, differ by rounding alone */
+};
+
+/* Turns a stored word into a number, and back. */
+static TW_INLINE uint32_t tw_word(uint32_t word) {
+#if defined(__BYTE_ORDER__) && __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__
+    return __builtin_bswap32(word);
+#else
+    return word;
+#endif
+}
+
+static TW_INLINE uint64_t tw_load_long(const uint32_t *words) {
+    return tw_word(words[0]) | (uint64_t)tw_word(words[1]) << 32;
+}
+
+static TW_INLINE void tw_store_long(uint32_t *words, uint64_t value) {
+    words[0] = tw_word((uint32_t)value);
+    words[1] = tw_word((uint32_t)(value >> 32));
+}
+
+static TW_INLINE double tw_load_cost(const uint32_t *words, bool wide) {
+    if (wide)
+        return tw_double_of(tw_load_long(words));
+    uint32_t bits = tw_word(words[0]);
+    float cost;
+    memcpy(&cost, &bits, sizeof cost);
+    return cost;
+}
+
+static TW_INLINE void tw_store_cost(uint32_t *words, bool wide, double cost) {
+    if (wide) {
+        tw_store_long(words, tw_bits_of(cost));
+        return;
+    }
+    float narrow = (float)cost;
+    memcpy(words, &narrow, sizeof narrow);
+    words[0] = tw_word(words[0]);
+}
+
+/* Step by TW_ARC_WORDS + wide. */
+typedef struct tw_stored_arcs {
+    const uint32_t *at, *end;
+} tw_stored_arcs;
+
+static TW_INLINE tw_stored_arcs tw_index_arcs(const tw_prepared *index, uint32_t node, int side,
+                                              bool wide) {
+    const uint32_t *first = &index->first[tw_list_number(index->sides, node, side)];
+    size_t size = TW_ARC_WORDS + wide;
+    return (tw_stored_arcs){index->arcs + tw_word(first[0]) * size,
+                            index->arcs + tw_word(first[1]) * size};
+}
+
+static TW_INLINE tw_tile tw_tile_of_node(const tw_prepared *index, uint32_t node) {
+    uint32_t number = tw_word(index->tiles[node]);
+    uint32_t width = (uint32_t)index->rules->map->layout.width;
+    return (tw_tile){(int32_t)(number % width), (int32_t)(number / width)};
+}
+
+static TW_INLINE uint32_t tw_place_of(const tw_prepared *index, uint32_t top_node) {
+    return tw_word(index->places[top_node - index->first_top]);
+}
+
+/* The entry for travel from `near` to `far` on side 0, and the other way on side 1. */
+static TW_INLINE uint32_t *tw_table_entry(const tw_prepared *index, int side, uint32_t near,
+                                          uint32_t far) {
+    uint32_t high = TW_MAX(near, far), low = TW_MIN(near, far);
+    uint32_t square = side ? far * index->top_count + near : near * index->top_count + far;
+    return index->table +
+           ((index->sides == 1 ? high * (high + 1) / 2 + low : square) << index->wide);
+}
+
+static TW_INLINE double tw_table_cost(const tw_prepared *index, int side, uint32_t near,
+                                      uint32_t far) {
+    return tw_load_cost(tw_table_entry(index, side, near, far), index->wide);
+}
+
+/* An empty index for the rules as they are now; NULL if memory runs out. */
+tw_prepared *tw_index_create(const tw_rules *rules);
+/* Makes zeroed room for the sections that the flags and counts call for. */
+tw_status tw_index_allocate(tw_prepared *index);
+/* Writes the header and checksum once the sections are filled. */
+void tw_index_seal(tw_prepared *index);
+/* Numbers the ground's nodes as the index does. */
+void tw_index_place_nodes(tw_prepared *index);
+
+#endif

@@ -1,0 +1,138 @@
+/* Looks across open ground.
+ *
+ * Each cone has an odd direction, which is walked, and an even one, along which a table tells how
+ * many even steps follow before a wall or up to a node of that cone. */
+#include "prepared/ground.h"
+
+#include <math.h>
+
+/* A run's byte holds its steps, and a flag if they end on a node. RUN_MAX alone means "go on". */
+enum { RUN_MAX = 127, RUN_TO_NODE = 128 };
+
+typedef struct run {
+    int32_t steps, to_node;
+} run;
+
+/* Measures the directions that lead to cells which a pass in this order has already seen. */
+static TW_INLINE void measure(tw_ground *ground, int directions, bool ascending) {
+    const tw_layout *layout = &ground->rules->map->layout;
+    const uint8_t *even = ground->even, *cones = ground->cones;
+    uint8_t(*runs)[8] = ground->runs;
+    int32_t offset[8];
+    memcpy(offset, layout->offset, sizeof offset);
+    for (uint32_t i = 0, cells = layout->cells; i < cells; i++) {
+        tw_cell cell = ascending ? i : cells - 1 - i;
+        unsigned moves = even[cell];
+        if (!moves)
+            continue;
+        TW_UNROLL
+        for (int cone = 0; cone < directions; cone++) {
+            int direction = (cone + 1) % directions & ~1;
+            if (ascending != (direction >= directions / 2))
+                continue;
+            tw_cell next = cell + (tw_cell)offset[direction];
+            unsigned after = runs[next][cone];
+            unsigned longer = (after & RUN_MAX) == RUN_MAX ? RUN_MAX : after + 1;
+            unsigned value = cones[next] >> cone & 1 ? RUN_TO_NODE + 1 : longer;
+            runs[cell][cone] = (uint8_t)(value & (0 - (moves >> direction & 1)));
+        }
+    }
+}
+
+static TW_INLINE void measure_both(tw_ground *ground, int directions) {
+    measure(ground, directions, false);
+    measure(ground, directions, true);
+}
+
+tw_status tw_measure_runs(tw_ground *ground) {
+    const tw_map *map = ground->rules->map;
+    ground->runs = tw_alloc_zeroed(&map->allocator, map->layout.cells, sizeof *ground->runs);
+    if (!ground->runs)
+        return TW_ERROR_MEMORY;
+    if (map->layout.directions == 8)
+        measure_both(ground, 8);
+    else if (map->layout.directions == 6)
+        measure_both(ground, 6);
+    else
+        measure_both(ground, 4);
+    return TW_OK;
+}
+
+/* The run from a cell, followed for at least `wanted` steps if it is that long. */
+static TW_INLINE run run_from(const uint8_t (*runs)[8], tw_cell cell, int cone, int32_t offset,
+                              int32_t wanted) {
+    int32_t value = runs[cell][cone], passed = 0;
+    while (TW_UNLIKELY(value == RUN_MAX) && passed + RUN_MAX < wanted) {
+        passed += RUN_MAX;
+        cell += (tw_cell)offset * RUN_MAX;
+        value = runs[cell][cone];
+    }
+    return (run){passed + (value & RUN_MAX), value >> 7};
+}
+
+static TW_INLINE double step_cost(const tw_ground *ground, int direction) {
+    return ground->usual[tw_is_diagonal(&ground->rules->map->layout, direction)];
+}
+
+uint32_t tw_sight_nodes(const tw_ground *ground, tw_cell cell, unsigned cones,
+                        tw_sighting *restrict sightings) {
+    const tw_layout *layout = &ground->rules->map->layout;
+    const uint8_t(*runs)[8] = (const uint8_t(*)[8])ground->runs;
+    const double look_cost = ground->usual[0], walk_cost = step_cost(ground, 1);
+    uint32_t count = 0;
+    int32_t clear[8]; /* in each cone, the steps before anything ends its run */
+    for (int look = 0; look < layout->directions; look += 2) {
+        int before = tw_turn(layout, look, layout->directions - 1);
+        int32_t offset = layout->offset[look];
+        run left = run_from(runs, cell, before, offset, INT32_MAX);
+        run right = run_from(runs, cell, look, offset, INT32_MAX);
+        clear[before] = left.steps - left.to_node;
+        clear[look] = right.steps - right.to_node;
+        int32_t steps = TW_MIN(clear[before], clear[look]) + 1;
+        sightings[count] = (tw_sighting){steps * look_cost, cell + (tw_cell)(steps * offset)};
+        count += (uint32_t)(left.to_node | right.to_node) & (cones >> before | cones >> look);
+    }
+    for (int walk = 1; walk < layout->directions; walk += 2) {
+        const int32_t offsets[2] = {layout->offset[walk - 1],
+                                    layout->offset[tw_turn(layout, walk, 1)]};
+        const tw_cell stride = (tw_cell)layout->offset[walk];
+        /* Whatever ends one look hides all that lies beyond it from the later ones. */
+        unsigned wanted = cones >> (walk - 1) & 3;
+        int32_t limits[2] = {wanted & 1 ? clear[walk - 1] : 0, wanted & 2 ? clear[walk] : 0};
+        int32_t seeking = wanted != 0;
+        tw_cell here = cell;
+        for (int32_t walked = 1;
+             (seeking | limits[0] | limits[1]) && ground->even[here] >> walk & 1; walked++) {
+            here += stride;
+            int32_t met = ground->cones[here] >> (walk - 1) & 3;
+            sightings[count] = (tw_sighting){walked * walk_cost, here};
+            count += (uint32_t)(seeking & (met != 0));
+            seeking &= met == 0;
+            TW_UNROLL
+            for (int side = 0; side < 2; side++) {
+                int32_t limit = limits[side] & ((met >> side & 1) - 1);
+                run look = run_from(runs, here, walk - 1 + side, offsets[side], limit);
+                sightings[count] = (tw_sighting){walked * walk_cost + look.steps * look_cost,
+                                                 here + (tw_cell)(look.steps * offsets[side])};
+                count += (uint32_t)(look.to_node & (look.steps <= limit));
+                limits[side] = TW_MIN(limit, look.steps - look.to_node);
+            }
+        }
+    }
+    return count;
+}
+
+double tw_bend_cost(const tw_ground *ground, tw_cell cell, tw_bend bend) {
+    const tw_layout *layout = &ground->rules->map->layout;
+    double cost = 0;
+    for (int leg = 0; leg < 2; leg++) {
+        int direction = tw_turn(layout, bend.direction, leg);
+        for (int32_t step = 0; step < bend.steps[leg]; step++) {
+            if (!(ground->even[cell] >> direction & 1))
+                return INFINITY;
+            cell += (tw_cell)layout->offset[direction];
+        }
+        cost += bend.steps[leg] * step_cost(ground, direction);
+    }
+    return cost;
+}

@@ -1,0 +1,160 @@
+/* A witness is a way round a node that costs no more than the way through it. Missing one adds a
+ * needless shortcut and nothing worse, so a few rounds of relaxation, for several sources at once,
+ * stand in for the usual Dijkstra search from each. */
+#include "prepared/witness.h"
+
+#include <math.h>
+
+enum { LANES = TW_WITNESS_LANES };
+
+typedef struct trial {
+    tw_witnesses *witnesses;
+    const tw_graph *graph;
+    const uint8_t *leaving;
+    uint32_t node;
+    tw_arc_span ins, outs;
+    uint32_t *marks;
+    double tie;
+    uint64_t work;
+} trial;
+
+tw_witnesses *tw_witnesses_create(const tw_graph *graph) {
+    size_t size = sizeof(tw_witnesses) + graph->node_count * sizeof(uint16_t);
+    tw_witnesses *witnesses = tw_alloc_zeroed(graph->allocator, 1, size);
+    for (int lane = 0; witnesses && lane < LANES; lane++)
+        witnesses->rows[0][lane] = INFINITY;
+    return witnesses;
+}
+
+/* 0 if the node may have no row. */
+static TW_INLINE uint32_t row_for(const trial *t, uint32_t node) {
+    tw_witnesses *w = t->witnesses;
+    uint32_t row = w->row_of[node];
+    if (row || w->row_count == TW_WITNESS_ROWS || (node <= t->node && t->leaving[node]))
+        return row;
+    row = w->row_count++;
+    w->row_of[node] = (uint16_t)row;
+    w->nodes[row] = node;
+    memcpy(w->rows[row], w->rows[0], sizeof w->rows[0]);
+    return row;
+}
+
+static TW_INLINE void step_from(trial *t, uint32_t source, uint32_t lane) {
+    tw_arc_span outs = tw_graph_arcs(t->graph, source, 0);
+    for (uint32_t i = 0; i < outs.count; i++) {
+        uint32_t row = row_for(t, outs.arcs[i].node);
+        if (row)
+            t->witnesses->rows[row][lane] = outs.arcs[i].cost;
+    }
+    t->work += outs.count;
+}
+
+/* The costs of `node` after one more step into it. */
+static TW_INLINE void step_into(trial *t, uint32_t node, double *restrict costs) {
+    const tw_witnesses *w = t->witnesses;
+    tw_arc_span ins = tw_graph_arcs(t->graph, node, 1);
+    double best[LANES];
+    memcpy(best, w->rows[w->row_of[node]], sizeof best);
+    for (uint32_t i = 0; i < ins.count; i++) {
+        const double *before = w->rows[w->row_of[ins.arcs[i].node]];
+        double step = ins.arcs[i].cost;
+        for (int lane = 0; lane < LANES; lane++) {
+            double cost = before[lane] + step;
+            best[lane] = TW_MIN(best[lane], cost);
+        }
+    }
+    memcpy(costs, best, sizeof best);
+    t->work += ins.count;
+}
+
+static TW_INLINE void improve(trial *t, uint32_t row) {
+    double costs[LANES];
+    step_into(t, t->witnesses->nodes[row], costs);
+    memcpy(t->witnesses->rows[row], costs, sizeof costs);
+}
+
+/* Marks the rows of the matrix from `base` on. The last source is the node itself, which shows the
+ * out-arcs that a detour beats. */
+static TW_INLINE void judge_sources(trial *t, uint32_t base, uint32_t lanes, int depth) {
+    tw_witnesses *w = t->witnesses;
+    uint32_t ins = t->ins.count, outs = t->outs.count;
+    w->row_count = 1;
+    for (uint32_t lane = 0; lane < lanes; lane++)
+        step_from(t, base + lane < ins ? t->ins.arcs[base + lane].node : t->node, lane);
+    for (int pass = 2; pass < depth; pass++)
+        for (uint32_t row = 1; row < w->row_count; row++)
+            improve(t, row);
+    double costs[LANES];
+    for (uint32_t j = t->graph->sides == 1 ? base + 1 : 0; j < outs; j++) {
+        tw_arc out = t->outs.arcs[j];
+        uint32_t row = row_for(t, out.node);
+        if (row && depth > 1)
+            improve(t, row);
+        const double *around = w->rows[row];
+        for (uint32_t lane = 0, i = base; lane < lanes; lane++, i++)
+            t->marks[i * (outs + 1) + j] =
+                i < ins ? (around[lane] > (t->ins.arcs[i].cost + out.cost) * t->tie) &
+                              (t->ins.arcs[i].node != out.node)
+                        : !(around[lane] * t->tie < out.cost);
+    }
+    step_into(t, t->node, costs);
+    for (uint32_t lane = 0, i = base; lane < lanes && i < ins; lane++, i++)
+        t->marks[i * (outs + 1) + outs] = !(costs[lane] * t->tie < t->ins.arcs[i].cost);
+    for (uint32_t row = 1; row < w->row_count; row++)
+        w->row_of[w->nodes[row]] = 0;
+}
+
+/* Drops the shortcuts of beaten arcs, and weighs the rest against the node's own arcs. */
+static double tally(const trial *t) {
+    uint32_t ins = t->ins.count, outs = t->outs.count, added = 0;
+    bool symmetric = t->graph->sides == 1;
+    uint32_t *kept_outs = t->marks + ins * (outs + 1);
+    double added_cost = 0, removed_cost = 0;
+    for (uint32_t j = 0; j < outs; j++) {
+        if (symmetric)
+            kept_outs[j] = t->marks[j * (outs + 1) + outs];
+        removed_cost += t->outs.arcs[j].cost;
+    }
+    for (uint32_t i = 0; i < ins; i++) {
+        uint32_t *marks = t->marks + i * (outs + 1);
+        removed_cost += t->ins.arcs[i].cost;
+        for (uint32_t j = symmetric ? i + 1 : 0; j < outs; j++) {
+            marks[j] &= marks[outs] & kept_outs[j];
+            added += marks[j];
+            added_cost += marks[j] * (t->ins.arcs[i].cost + t->outs.arcs[j].cost);
+        }
+    }
+    /* The weights come from trials on game maps and terrain. */
+    double arcs = ins + outs, shortcuts = symmetric ? 2.0 * added : added;
+    double growth = added ? shortcuts / arcs + (symmetric ? 2 : 1) * added_cost / removed_cost : 0;
+    return growth + 0.15 * arcs + 0.05 * shortcuts;
+}
+
+static TW_INLINE void judge(trial *t) {
+    uint32_t sources = t->ins.count + (t->graph->sides == 2);
+    int depth = sources > 300 ? 1 : sources > 200 ? 2 : 3;
+    for (uint32_t base = 0; base < sources; base += LANES)
+        judge_sources(t, base, TW_MIN(sources - base, LANES), depth);
+}
+
+TW_TARGET_AVX2 static void judge_avx2(trial *t) {
+    judge(t);
+}
+
+void tw_judge(tw_witnesses *witnesses, const tw_graph *graph, const uint8_t *leaving,
+              tw_verdict *verdict) {
+    trial t = {.witnesses = witnesses,
+               .graph = graph,
+               .leaving = leaving,
+               .node = verdict->node,
+               .ins = tw_graph_arcs(graph, verdict->node, 1),
+               .outs = tw_graph_arcs(graph, verdict->node, 0),
+               .marks = verdict->marks,
+               .tie = graph->whole ? 1 : TW_DOUBLE_TIE};
+    if (tw_has_avx2())
+        judge_avx2(&t);
+    else
+        judge(&t);
+    verdict->price = tally(&t);
+    verdict->work = t.work + (uint64_t)t.ins.count * t.outs.count;
+}
