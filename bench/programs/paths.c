@@ -25,9 +25,9 @@ static void check_path(bench *b, const tw_query *query, const tw_path *path) {
 int main(int argument_count, char **arguments) {
     bench b;
     bench_open(&b, argument_count, arguments);
-    tw_query query = {
-        .algorithm = (tw_algorithm)bench_choice(&b, "algorithm", TW_ALGORITHM_NAMES, TW_AUTO),
-        .force_threads = bench_number(&b, "force_threads", 0) != 0};
+    tw_query query = {.algorithm =
+                          (tw_algorithm)bench_choice(&b, "algorithm", TW_ALGORITHM_NAMES, TW_AUTO),
+                      .force_threads = bench_number(&b, "force_threads", 0) != 0};
 
     double began = bench_now_us();
     if (bench_number(&b, "warm", 1) != 0)

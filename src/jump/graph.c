@@ -1,0 +1,199 @@
+#include "jump/graph.h"
+
+#include "base/error.h"
+
+/* What a graph may take for each tile, and on top of that for any map. */
+enum { BYTES_A_TILE = 6, SPARE_BYTES = 1 << 15, WORK_A_TILE = 3, SPARE_WORK = 1 << 15 };
+/* A node and an edge take about as long to make as so many loads of bits. */
+enum { NODE_WORK = 8, EDGE_WORK = 2 };
+/* Few maps need more edges for each node, so no more are set aside. */
+enum { EDGES_A_NODE = 16 };
+
+/* Of the tiles from `position` on in the first bitmap, those where a path may land in `direction`.
+ */
+static uint64_t landing_bits(const tw_scan *scan, int64_t position, int direction) {
+    const tw_line_layout *line = &scan->lines->along[0];
+    const tw_turn *turn = scan->turns->forced[direction];
+    if (!turn->moves)
+        return 0;
+    uint64_t forced = 0;
+    for (int side = 0; side < 2; side++)
+        forced |= ~tw_bits_at(scan->bits, position + tw_line_offset(line, turn[side].wall)) &
+                  tw_bits_at(scan->bits, position + tw_line_offset(line, turn[side].gap));
+    int64_t step = tw_line_offset(line, scan->rules->map->layout.delta[direction]);
+    return forced & tw_bits_at(scan->bits, position - step);
+}
+
+/* Counts the nodes on up to TW_LINE_BITS tiles of a row, and stores them if there is an array. */
+static void add_nodes(tw_graph *graph, const tw_scan *scan, tw_point first, int32_t tiles) {
+    int directions = scan->rules->map->layout.directions;
+    int64_t position = tw_line_position(&scan->lines->along[0], first);
+    uint64_t open = tw_bits_at(scan->bits, position) & ((UINT64_C(1) << tiles) - 1);
+    uint64_t landings[8], any = 0;
+    for (int direction = 0; direction < directions; direction++)
+        any |= landings[direction] = open & landing_bits(scan, position, direction);
+    for (; any; any &= any - 1) {
+        int along = tw_lowest_bit(any);
+        unsigned arrivals = 0;
+        for (int direction = 0; direction < directions; direction++)
+            arrivals |= (unsigned)(landings[direction] >> along & 1) << direction;
+        for (uint8_t elders = 0; arrivals; arrivals &= arrivals - 1, elders++) {
+            if (graph->nodes)
+                graph->nodes[graph->node_count] = (tw_node){.q = (int16_t)(first.q + along),
+                                                            .row = (int16_t)first.row,
+                                                            .direction = tw_lowest_bit(arrivals),
+                                                            .elders = elders};
+            graph->node_count++;
+        }
+    }
+}
+
+/* Gives up once there are more than `most`. */
+static void find_nodes(tw_graph *graph, const tw_scan *scan, uint64_t most) {
+    const tw_layout *layout = &scan->rules->map->layout;
+    graph->node_count = 0;
+    for (int32_t row = 0; row < layout->rows && graph->node_count <= most; row++)
+        for (int32_t column = 0; column < layout->columns; column += TW_LINE_BITS)
+            add_nodes(graph, scan, (tw_point){column - tw_row_skew(layout, row), row},
+                      TW_MIN(layout->columns - column, TW_LINE_BITS));
+}
+
+static void index_nodes(tw_graph *graph, const tw_layout *layout) {
+    for (uint32_t i = graph->node_count; i--;) {
+        uint64_t key = tw_key_of(graph, layout, tw_landing_of(&graph->nodes[i]));
+        tw_key_span *span = &graph->spans[key / 64];
+        span->first_node = i;
+        span->present[key / 32 % 2] |= UINT32_C(1) << key % 32;
+    }
+}
+
+static int coarse_shift(int32_t greatest) {
+    return greatest < 256 ? 0 : tw_highest_bit((uint64_t)greatest) - 7;
+}
+
+/* Marks each node that it scans as a dead end, for remove_dead_ends to disprove. */
+static tw_status find_edges(tw_graph *graph, tw_scan *scan, uint32_t edge_room) {
+    const tw_layout *layout = &scan->rules->map->layout;
+    uint32_t edge_count = 0;
+    for (uint32_t i = 0; i < graph->node_count && scan->work <= scan->allowance; i++) {
+        tw_node *node = &graph->nodes[i];
+        tw_landing landing = tw_landing_of(node);
+        tw_status status = tw_survey(scan, landing.point, tw_moves_after(scan, landing));
+        size_t count = scan->landings->count;
+        TW_TRY(status);
+        if (status == TW_LIMIT || count > TW_MIN(edge_room - edge_count, UINT16_MAX))
+            break;
+        node->box = tw_box_round(graph, scan->least, scan->most);
+        node->first_edge = edge_count;
+        node->edge_count = (uint16_t)count;
+        node->dead_end = true;
+        for (size_t k = 0; k < count; k++)
+            graph->edges[edge_count++] = tw_node_at(graph, layout, scan->landings->items[k]);
+        scan->work += NODE_WORK + EDGE_WORK * count;
+    }
+    return TW_OK;
+}
+
+typedef struct visit {
+    uint32_t node;
+    uint16_t next_edge, kept;
+} visit;
+
+/* A node's mark is off while it is on the stack, so an edge that closes a loop is kept. */
+static void enter(tw_graph *graph, visit *top, uint32_t node) {
+    *top = (visit){.node = node};
+    graph->nodes[node].dead_end = false;
+}
+
+/* Whether the node has edges that have not been followed. */
+static bool is_unvisited(const tw_node *node) {
+    return node->dead_end && node->edge_count;
+}
+
+/* Depth first. A node is a dead end if all its edges lead to dead ends, whose boxes it takes in.
+ * Past the stack's room an edge is kept, which is always safe. */
+static void remove_dead_ends(tw_graph *graph, uint32_t root, visit *stack, uint32_t room) {
+    uint32_t depth = 0;
+    enter(graph, &stack[depth++], root);
+    while (depth) {
+        visit *top = &stack[depth - 1];
+        tw_node *node = &graph->nodes[top->node];
+        if (top->next_edge == node->edge_count) {
+            node->edge_count = top->kept;
+            node->dead_end = !top->kept;
+            depth--;
+            continue;
+        }
+        uint32_t *edges = &graph->edges[node->first_edge], target = edges[top->next_edge];
+        const tw_node *next = &graph->nodes[target];
+        if (is_unvisited(next) && depth < room) {
+            enter(graph, &stack[depth++], target);
+            continue;
+        }
+        top->next_edge++;
+        if (!next->dead_end || is_unvisited(next))
+            edges[top->kept++] = target;
+        else
+            for (int i = 0; i < 4; i++)
+                node->box.bound[i] = TW_MIN(node->box.bound[i], next->box.bound[i]);
+    }
+}
+
+static tw_status fill(tw_graph *graph, tw_scan *scan, uint64_t bytes) {
+    const tw_layout *layout = &scan->rules->map->layout;
+    const tw_allocator *allocator = &scan->rules->map->allocator;
+    uint64_t count = graph->node_count,
+             edges = (bytes - count * sizeof(tw_node)) / sizeof(uint32_t);
+    uint32_t edge_room = (uint32_t)TW_MIN(edges, count * EDGES_A_NODE);
+    graph->nodes = tw_alloc(allocator, graph->node_count, sizeof(tw_node));
+    graph->edges = tw_alloc(allocator, edge_room, sizeof(uint32_t));
+    graph->spans =
+        tw_alloc_zeroed(allocator, layout->cells / 8 >> graph->key_shift, sizeof(tw_key_span));
+    if (!graph->nodes || !graph->edges || !graph->spans)
+        return TW_ERROR_MEMORY;
+    find_nodes(graph, scan, UINT64_MAX);
+    index_nodes(graph, layout);
+    TW_TRY(find_edges(graph, scan, edge_room));
+
+    uint32_t room = graph->node_count / 8 + 256;
+    visit *stack = tw_alloc(allocator, room, sizeof *stack);
+    if (!stack)
+        return TW_ERROR_MEMORY;
+    for (uint32_t i = 0; i < graph->node_count; i++)
+        if (is_unvisited(&graph->nodes[i]))
+            remove_dead_ends(graph, i, stack, room);
+    tw_free(allocator, stack);
+    return TW_OK;
+}
+
+tw_status tw_graph_build(tw_graph *graph, tw_scan *scan) {
+    const tw_layout *layout = &scan->rules->map->layout;
+    int32_t skew = tw_row_skew(layout, layout->rows - 1);
+    *graph = (tw_graph){.key_shift = !scan->turns->sweeps_turn,
+                        .least_q = -skew,
+                        .q_shift = coarse_shift(layout->columns - 1 + skew),
+                        .row_shift = coarse_shift(layout->rows - 1)};
+    if (layout->columns > INT16_MAX || layout->rows > INT16_MAX)
+        return TW_OK;
+    uint64_t tiles = (uint64_t)layout->columns * (uint64_t)layout->rows;
+    uint64_t bytes = tiles * BYTES_A_TILE + SPARE_BYTES;
+    /* A node needs room for an edge or so, and the searcher has no more labels than cells. */
+    uint64_t most = TW_MIN(bytes / (sizeof(tw_node) + 5), layout->cells);
+    find_nodes(graph, scan, most);
+    if (graph->node_count > most)
+        return TW_OK;
+
+    scan->work = 0;
+    scan->allowance = tiles * WORK_A_TILE + SPARE_WORK;
+    tw_status status = fill(graph, scan, bytes);
+    if (status != TW_OK)
+        tw_graph_destroy(graph, &scan->rules->map->allocator);
+    return status;
+}
+
+void tw_graph_destroy(tw_graph *graph, const tw_allocator *allocator) {
+    tw_free(allocator, graph->nodes);
+    tw_free(allocator, graph->edges);
+    tw_free(allocator, graph->spans);
+    *graph = (tw_graph){0};
+}

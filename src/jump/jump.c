@@ -1,0 +1,63 @@
+#include "jump/jump.h"
+
+#include "jump/search.h"
+#include "jump/waves.h"
+
+/* Nearer goals are left to jumps, so that they never wait for a census. */
+enum { NEAR_STEPS = 16 };
+
+const char *tw_jump_refusal(const tw_rules *rules) {
+    if (rules->real.kind != TW_UNIFORM || rules->real.row_lengths)
+        return "step costs are not uniform";
+    if (rules->irregular)
+        return "the map has wrap-around, links or edge costs";
+    if (!rules->open_decides)
+        return "walls between tiles or climb limits forbid some steps";
+    return NULL;
+}
+
+/* Boards would be mostly border on a narrow map. */
+static bool suits_waves(const tw_layout *layout) {
+    return layout->directions != 8 && TW_MIN(layout->columns, layout->rows) >= 24;
+}
+
+/* TW_LIMIT leaves the query to jumps. */
+static tw_status try_other_methods(tw_searcher *searcher, const tw_rules *rules,
+                                   tw_jump_tables *tables, tw_point start, tw_point goal,
+                                   uint64_t *expanded) {
+    const tw_layout *layout = &rules->map->layout;
+    int32_t steps = tw_steps_across(layout->directions, tw_point_minus(goal, start));
+    if (steps < NEAR_STEPS)
+        return TW_LIMIT;
+    tw_clutter clutter = tw_census_read(&tables->census, rules, &tables->turns);
+    if (clutter == TW_WALLS)
+        return TW_LIMIT;
+    if (!suits_waves(layout))
+        return clutter == TW_THICKET ? TW_ERROR_UNSUPPORTED : TW_LIMIT;
+    /* Among specks alone a wave goes almost straight to its goal. */
+    uint64_t allowance = clutter == TW_SPECKS ? (uint64_t)steps / 2 + 16 : UINT64_MAX;
+    return tw_wave_search(searcher, rules, start, goal, allowance, expanded);
+}
+
+tw_status tw_jump_path(tw_searcher *searcher, const tw_rules *rules, tw_cell start, tw_cell goal,
+                       tw_algorithm algorithm, tw_effort *effort) {
+    const tw_layout *layout = &rules->map->layout;
+    tw_point from = tw_point_of(layout, start), to = tw_point_of(layout, goal);
+    tw_jump_tables *tables = tw_jump_tables_of(rules);
+    if (!tables)
+        return TW_ERROR_MEMORY;
+    if (algorithm == TW_AUTO) {
+        effort->algorithm = TW_AUTO;
+        tw_status status = try_other_methods(searcher, rules, tables, from, to, &effort->expanded);
+        if (status != TW_LIMIT)
+            return status;
+    }
+    effort->algorithm = TW_JPS;
+    return tw_jump_search(searcher, rules, tables, from, to, &effort->expanded);
+}
+
+tw_status tw_jump_warm(const tw_rules *rules, tw_algorithm algorithm) {
+    (void)algorithm;
+    tw_jump_tables *tables = tw_jump_tables_of(rules);
+    return tables ? tw_jump_tables_reach(tables, rules, TW_STAGE_GRAPH) : TW_ERROR_MEMORY;
+}
