@@ -19,7 +19,7 @@ tw_status tw_gdal_begin(tw_gdal *gdal, tw_error *error) {
         TW_GDAL_FUNCTIONS(ENTRY)
 #undef ENTRY
     };
-    for (size_t i = 0; i < sizeof functions / sizeof *functions; i++) {
+    for (size_t i = 0; i < TW_COUNT_OF(functions); i++) {
         void *function = dlsym(library, functions[i].name);
         if (!function)
             return tw_fail(error, TW_ERROR_UNSUPPORTED, "this GDAL lacks %s; install 3.6 or later",

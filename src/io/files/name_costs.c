@@ -76,9 +76,7 @@ static tw_status add_rule(tw_terrain_costs *costs, tw_span pattern, tw_span cost
                        MAX_PATTERN);
     rule added = {.line = line};
     memcpy(added.pattern, pattern.start, tw_span_size(pattern));
-    tw_status status = parse_cost(cost, line, &added.cost, error);
-    if (status != TW_OK)
-        return status;
+    TW_TRY(parse_cost(cost, line, &added.cost, error));
     for (size_t i = 0; i < costs->count; i++)
         if (strcmp(costs->rules[i].pattern, added.pattern) == 0 &&
             costs->rules[i].cost != added.cost)
@@ -127,9 +125,7 @@ static tw_status parse_rules(tw_lines lines, tw_terrain_costs *costs, tw_error *
             return tw_fail(error, TW_ERROR_FORMAT,
                            "line %zu: \"%s\" is not of the form PATTERN = COST", lines.number,
                            tw_excerpt_of(line).text);
-        tw_status status = add_rule(costs, pattern, cost, lines.number, error);
-        if (status != TW_OK)
-            return status;
+        TW_TRY(add_rule(costs, pattern, cost, lines.number, error));
     }
     return costs->count ? TW_OK
                         : tw_fail(error, TW_ERROR_FORMAT, "there is no line PATTERN = COST");

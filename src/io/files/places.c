@@ -52,9 +52,7 @@ static tw_status refuse_point(const tw_document *raster, tw_coordinates coordina
 
 tw_status tw_locate(const tw_document *raster, tw_coordinates coordinates, double first,
                     double second, tw_tile *tile, tw_error *error) {
-    tw_status status = tw_raster_require(raster, coordinates, error);
-    if (status != TW_OK)
-        return status;
+    TW_TRY(tw_raster_require(raster, coordinates, error));
     if (coordinates == TW_MAP_COORDINATES)
         return find_cell(raster, first, second, tile) ? TW_OK
                                                       : refuse_point(raster, coordinates, error);
@@ -75,9 +73,7 @@ tw_status tw_check_alignment(const tw_document *base, const tw_document *layer, 
     if (!ours->present || !theirs->present)
         return TW_OK;
     if (ours->wkt && theirs->wkt && strcmp(ours->wkt, theirs->wkt) != 0) {
-        tw_status status = tw_raster_compare_systems(ours->wkt, theirs->wkt, error);
-        if (status != TW_OK)
-            return status;
+        TW_TRY(tw_raster_compare_systems(ours->wkt, theirs->wkt, error));
     }
     for (int corner = 0; corner < 4; corner++) {
         double x, y, column, row;

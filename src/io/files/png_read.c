@@ -112,11 +112,9 @@ static tw_status decode(image *im, bool rehearse) {
     png_set_user_limits(im->png, PNG_UINT_31_MAX, PNG_UINT_31_MAX);
     png_set_keep_unknown_chunks(im->png, PNG_HANDLE_CHUNK_NEVER, NULL, -1);
     png_read_info(im->png, im->info);
-    tw_status status = tw_document_start_rows(
-        im->document, "PNG image", png_get_image_width(im->png, im->info),
-        png_get_image_height(im->png, im->info), NULL, &im->options->read, im->error);
-    if (status != TW_OK)
-        return status;
+    TW_TRY(tw_document_start_rows(im->document, "PNG image", png_get_image_width(im->png, im->info),
+                                  png_get_image_height(im->png, im->info), NULL, &im->options->read,
+                                  im->error));
     size_t pixels = tw_document_tiles(im->document);
     uint64_t stored = png_get_rowbytes(im->png, im->info) * (uint64_t)im->document->map.height;
     if (stored / TW_MAX_DEFLATE_RATIO > im->file->size)

@@ -163,9 +163,7 @@ static tw_status measure_projected(surveyor *s, OGRSpatialReferenceH system, dou
 static tw_status measure_unstated(const surveyor *s, const tw_file_options *options,
                                   tw_error *error) {
     tw_document *document = s->document;
-    tw_status status = use_map_units(s, 1, error);
-    if (status != TW_OK)
-        return status;
+    TW_TRY(use_map_units(s, 1, error));
     double width = s->widths[0], height = s->heights[0];
     if (options->has_cell_size && fabs(width / height - 1) < 1e-6) {
         tw_document_discard(document, s->widths);
@@ -235,9 +233,7 @@ static tw_status measure(surveyor *s, OGRSpatialReferenceH system, const tw_file
     const tw_gdal *gdal = s->gdal;
     bool geographic = system && gdal->OSRIsGeographic(system);
     bool projected = system && gdal->OSRIsProjected(system);
-    tw_status status = geographic || projected ? keep_system(s, system, error) : TW_OK;
-    if (status != TW_OK)
-        return status;
+    TW_TRY(geographic || projected ? keep_system(s, system, error) : TW_OK);
     if (system && gdal->OSRIsCompound(system))
         units->vertical = gdal->OSRGetTargetLinearUnits(system, "VERT_CS", NULL);
     if (geographic)

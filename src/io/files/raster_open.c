@@ -10,7 +10,7 @@ static const struct side_file {
 } side_files[] = {{true, ".prj"},  {true, ".PRJ"}, {true, ".tfw"},      {true, ".TFW"},
                   {true, ".tifw"}, {true, ".wld"}, {false, ".aux.xml"}, {false, ".msk"}};
 
-enum { SIDE_FILES = sizeof side_files / sizeof *side_files, NAME_SIZE = 272 };
+enum { SIDE_FILES = TW_COUNT_OF(side_files), NAME_SIZE = 272 };
 
 typedef struct siblings {
     char names[SIDE_FILES][NAME_SIZE];

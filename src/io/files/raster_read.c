@@ -216,10 +216,8 @@ static tw_status read_dataset(const tw_raster *raster, const tw_file *file,
 tw_status tw_files_read_raster(const tw_file *file, const tw_file_options *options,
                                tw_document *document, tw_error *error) {
     tw_raster raster = {0};
-    tw_status status = tw_gdal_begin(&raster.gdal, error);
-    if (status != TW_OK)
-        return status;
-    status = tw_raster_open(&raster, file, options, error);
+    TW_TRY(tw_gdal_begin(&raster.gdal, error));
+    tw_status status = tw_raster_open(&raster, file, options, error);
     if (status == TW_OK)
         status = read_dataset(&raster, file, options, document, error);
     tw_raster_close(&raster);

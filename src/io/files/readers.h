@@ -7,12 +7,6 @@
 
 #include <string.h>
 
-#ifdef __GNUC__
-#define TW_FILES_PRINTF(at) __attribute__((format(printf, at, (at) + 1)))
-#else
-#define TW_FILES_PRINTF(at)
-#endif
-
 #define TW_FILES_NEED(library, packages)                                                           \
     "this needs " library ", which was missing when Tileway was built; install it (on Debian: "    \
     "apt-get install " packages "), then configure and build again"
@@ -52,7 +46,7 @@ bool tw_files_same(tw_span text, const char *other);
 bool tw_files_among(const char *words, const char *word);
 bool tw_files_has_ending(const char *path, const char *ending);
 /* Sets the document's question, unless it has one. */
-void tw_files_ask(tw_document *document, const char *format, ...) TW_FILES_PRINTF(2);
+void tw_files_ask(tw_document *document, const char *format, ...) TW_PRINTF(2);
 
 /* Names between commas, each once, for a message. Set `room`, and zero the rest. */
 typedef struct tw_listing {

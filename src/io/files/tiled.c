@@ -200,7 +200,7 @@ tw_status tw_files_read_tiled(const tw_file *file, const tw_file_options *option
         tw_tiled_have(&reader, reader.lists[i]);
     }
     reader.map = tw_tiled_parse(&reader, NULL, file->bytes, file->size);
-    for (size_t i = 0; i < sizeof steps / sizeof *steps && reader.status == TW_OK; i++)
+    for (size_t i = 0; i < TW_COUNT_OF(steps) && reader.status == TW_OK; i++)
         steps[i](&reader);
 
     for (int i = 0; i < TILED_LIST_COUNT; i++)

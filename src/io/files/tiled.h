@@ -88,8 +88,7 @@ typedef struct tiled_reader {
 /* ---- tiled_tree.c ---- */
 
 /* Records the first failure. Returns false. */
-bool tw_tiled_fail(tiled_reader *reader, tw_status status, const char *format, ...)
-    TW_FILES_PRINTF(3);
+bool tw_tiled_fail(tiled_reader *reader, tw_status status, const char *format, ...) TW_PRINTF(3);
 /* Fails for lack of memory unless `allocated`, which it returns. */
 bool tw_tiled_have(tiled_reader *reader, bool allocated);
 /* NULL after a failure. `name` prefixes the message, and is NULL for the map. */

@@ -84,7 +84,7 @@ static void append_text(builder *b, const char *text, size_t size) {
 }
 
 static const rule *find_rule(const char *parent, const char *element) {
-    for (const rule *r = rules; r < rules + sizeof rules / sizeof *rules; r++)
+    for (const rule *r = rules; r < rules + TW_COUNT_OF(rules); r++)
         if ((!r->element || strcmp(r->element, element) == 0) &&
             (!r->parents || tw_files_among(r->parents, parent)))
             return r;

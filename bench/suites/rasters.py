@@ -1,0 +1,147 @@
+"""Fields on rasters, from file to file, beside GRASS and scikit-image."""
+
+import os
+import shutil
+import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from harness.bench import Bench, Failure, Skip, execute, require
+from harness.report import Cell, at_least, geometric_mean
+
+START = (300, 600)  # column, row
+
+
+def seconds(bench: Bench, action: Callable[[], object]) -> float:
+    def once() -> float:
+        start = time.perf_counter()
+        action()
+        return time.perf_counter() - start
+
+    return min(once() for _ in range(bench.repeats))
+
+
+class Grass:
+    """Runs GRASS's modules directly, so that its start-up script is not in their times."""
+
+    def __init__(self, raster: Path, folder: Path) -> None:
+        if not shutil.which("grass"):
+            raise Skip("GRASS is missing: apt-get install grass-core")
+        execute("grass", "-c", raster, "-e", folder)
+        base = execute("grass", "--config", "path").strip()
+        settings = folder / "gisrc"
+        settings.write_text(
+            f"GISDBASE: {folder.parent}\nLOCATION_NAME: {folder.name}\nMAPSET: PERMANENT\n"
+        )
+        self.prefix = [
+            "env",
+            f"GISBASE={base}",
+            f"GISRC={settings}",
+            f"LD_LIBRARY_PATH={base}/lib",
+            f"PATH={base}/bin:{os.environ['PATH']}",
+            "GRASS_OVERWRITE=1",
+        ]
+        self.run("r.mapcalc", "expression=no_friction = 0.0")
+
+    def run(self, *words: object) -> None:
+        execute(*self.prefix, *words, "--quiet")
+
+
+def read(path: Path) -> Any:
+    with require("rasterio").open(path) as raster:
+        return raster.read(1, masked=True).astype(float).filled(np.inf)
+
+
+def check(subject: str, ours: Any, theirs: Any) -> None:
+    if not np.allclose(ours, theirs, rtol=1e-6, atol=0):
+        raise Failure(f"{subject}: the fields differ by up to {np.nanmax(abs(ours - theirs))}")
+
+
+def projected(source: Path, folder: Path) -> Path:
+    """GRASS gives all rows of a raster in degrees one cell width, so such heights are put on a
+    grid of 90 m, where both programs measure alike."""
+    rasterio = require("rasterio")
+    with rasterio.open(source) as raster:
+        if raster.crs.is_projected:
+            return source
+        place = {"crs": "EPSG:32637", "transform": rasterio.Affine(90, 0, 455e3, 0, -90, 44e5)}
+        with rasterio.open(folder / source.name, "w", **raster.profile | place) as copy:
+            copy.write(raster.read())
+    return folder / source.name
+
+
+class Race:
+    def __init__(self, bench: Bench, path: Path) -> None:
+        self.bench, self.path = bench, path
+        self.ours, self.theirs = bench.scratch / "ours.tif", bench.scratch / "theirs.tif"
+        with require("rasterio").open(path) as raster:
+            self.place, self.cell = raster.xy(START[1], START[0]), raster.res[0]
+
+    def tileway(self, *rules: str) -> float:
+        program = self.bench.build("tileway_program") / "tileway"
+        command = [program, "field", self.path, "--from", "{},{}".format(*START), *rules]
+        command += ["--corners", "always", "--threads", "1", "--out", self.ours]
+
+        def afresh() -> None:
+            self.ours.unlink(missing_ok=True)
+            execute(*command)
+
+        return seconds(self.bench, afresh)
+
+    def grass(self, session: Grass, *search: str) -> tuple[float, float]:
+        """Seconds from file to file, and of those the search's."""
+        start = "start_coordinates={},{}".format(*self.place)
+        steps = [
+            ("r.in.gdal", f"input={self.path}", "output=source"),
+            (*search, start, "output=field", "memory=2000"),
+            ("r.out.gdal", "-cm", "input=field", f"output={self.theirs}", "type=Float64"),
+        ]
+        times = [seconds(self.bench, lambda s=step: session.run(*s)) for step in steps]  # type: ignore[misc]
+        return sum(times), times[1]
+
+    def scikit_image(self) -> tuple[float, float]:
+        rasterio, graph = require("rasterio"), require("skimage.graph")
+        searches = []
+
+        def file_to_file() -> None:
+            with rasterio.open(self.path) as raster:
+                costs, profile = raster.read(1).astype(float), raster.profile
+            start = time.perf_counter()
+            field = graph.MCP_Geometric(costs).find_costs([START[::-1]])[0]
+            searches.append(time.perf_counter() - start)
+            plain = {"dtype": "float64", "compress": None, "nodata": None}
+            with rasterio.open(self.theirs, "w", **profile | plain) as out:
+                out.write(field, 1)
+
+        return seconds(self.bench, file_to_file), min(searches)
+
+
+def run(bench: Bench) -> None:
+    rows: list[list[Cell]] = []
+    walking: list[float] = []
+
+    def record(race: Race, peer: str, ours: float, theirs: tuple[float, float], unit: float) -> None:
+        check(f"{race.path.name}, {peer}", read(race.ours), read(race.theirs) * unit)
+        times = [1000 * value for value in (*theirs, ours)]
+        rows.append([race.path.name, peer, *times, theirs[0] / ours])
+
+    for source in bench.data("rasters/*.tif"):
+        if min(read(source).shape) <= max(START):
+            continue
+        race = Race(bench, projected(source, bench.scratch))
+        walk = race.tileway("--climb", "langmuir")
+        with bench.part("A walking-time field beside r.walk"):
+            session = Grass(race.path, bench.scratch / f"grass-{source.stem}")
+            theirs = race.grass(session, "r.walk", "elevation=source", "friction=no_friction")
+            record(race, "r.walk", walk, theirs, 1)
+            walking.append(theirs[0] / walk)
+            # These two count lengths in cells.
+            cost = race.tileway("--values", "cost", "--step", "mean")
+            record(race, "r.cost", cost, race.grass(session, "r.cost", "input=source"), race.cell)
+            record(race, "scikit-image", cost, race.scikit_image(), race.cell)
+    if walking:
+        columns = ["Raster", "Peer", "Peer", "Its search alone", "Tileway", "Ratio"]
+        bench.report.table("A whole field from GeoTIFF to GeoTIFF, one thread, ms", columns, rows)
+        bench.report.goal("A walking-time field beside r.walk", geometric_mean(walking), at_least(10))
