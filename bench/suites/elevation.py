@@ -10,8 +10,7 @@ from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
-from harness.bench import Bench, Failure, require
-from harness.report import at_most
+from harness import Bench, Failure, at_most, require
 
 STRIP = 250
 

@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from harness.bench import Bench, Failure, Skip, execute, require
-from harness.report import Cell, at_least, geometric_mean
+from harness import Bench, Failure, Skip, at_least, execute, geometric_mean, require
+from harness.report import Cell
 
 START = (300, 600)  # column, row
 
