@@ -396,5 +396,5 @@ def test_no_file_reaches_the_network(write, tmp_path, server):
     (tmp_path / "odd.tif").rename(tmp_path / "dem.tif.ovr")
     (tmp_path / "dem.tif.msk").write_text(virtual)
     (tmp_path / "dem.tif.aux.xml").write_text(f"<PAMDataset><SRS>{address}</SRS></PAMDataset>")
-    check(path, HILLS)
+    check(path, HILLS, "--units", "metres")
     assert requests == []

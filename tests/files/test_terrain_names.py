@@ -135,6 +135,7 @@ def test_bad_cost_files(files, costs, words):
         (TABLE + "road,road\n", "line 4"),
         ("road,road\n" + TABLE, "line 1"),
         (TABLE + "road,,road\n", "line 4, column 2"),
+        ("A,B,C,D,E\n" + "road,road,road,road,road\n" * 2, "--header"),
     ],
 )
 def test_bad_tables(files, table, words):

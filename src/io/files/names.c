@@ -4,7 +4,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { SAMPLE_BYTES = 1 << 16, SAMPLE_LINES = 8, CACHE_SIZE = 1 << 12 };
+enum { SAMPLE_BYTES = 1 << 16, SAMPLE_LINES = 8, HEADER_CELLS = 5, CACHE_SIZE = 1 << 12 };
 
 /* ---- Names ---- */
 
@@ -104,36 +104,71 @@ static bool is_numbering(tw_span line, char separator) {
     return true;
 }
 
-static void find_first_row(table *t, const tw_file_options *options) {
+static size_t occurrences(tw_span name, tw_lines rows, char separator) {
+    size_t count = 0, size = tw_span_size(name);
+    for (size_t i = 0; i < SAMPLE_LINES && tw_next_line(&rows); i++) {
+        tw_cells cells = tw_cells_of(rows.line, separator);
+        for (tw_span cell; tw_next_cell(&cells, &cell);)
+            count +=
+                size && tw_span_size(cell) == size && memcmp(cell.start, name.start, size) == 0;
+    }
+    return count;
+}
+
+/* Terrain names repeat, and the words of a title or a header do not. */
+static bool starts_with_unique_words(const table *t) {
+    tw_lines first = t->rows;
+    tw_next_line(&first);
+    tw_cells cells = tw_cells_of(first.line, t->separator);
+    tw_span cell;
+    for (size_t i = 0; i < HEADER_CELLS && tw_next_cell(&cells, &cell); i++)
+        if (occurrences(cell, t->rows, t->separator) > 1)
+            return false;
+    return tw_longest_word(first.line) > 0;
+}
+
+/* The second of two lines in a row that are equally wide, or else the last of a sample. */
+static tw_span typical_row(tw_lines rows) {
+    tw_span row = {rows.rest.start, rows.rest.start};
+    size_t width = 0;
+    for (size_t i = 0; i < SAMPLE_LINES && tw_next_line(&rows); i++) {
+        size_t before = width;
+        row = rows.line;
+        width = tw_count_cells(row, tw_find_separator(row));
+        if (width == before && width > 1)
+            break;
+    }
+    return row;
+}
+
+static tw_status find_first_row(table *t, tw_header header, tw_error *error) {
     tw_lines ahead = t->rows;
     while (tw_next_line(&ahead) && is_setting(ahead.line)) {
         t->rows = ahead;
         t->wesnoth = true;
     }
-    ahead = t->rows;
-    tw_span sample = {NULL, NULL};
-    for (size_t i = 0; i < SAMPLE_LINES && tw_next_line(&ahead); i++)
-        sample = ahead.line;
-    if (!sample.start)
-        return;
-    t->separator = tw_find_separator(sample);
-    t->width = tw_count_cells(sample, t->separator);
-    bool words = is_row_of_words(sample);
-    t->first_column = words && is_number(first_cell(sample, t->separator));
+    tw_span row = typical_row(t->rows);
+    if (row.start == row.end)
+        return tw_fail(error, TW_ERROR_FORMAT, "the map has no tiles");
+    t->separator = tw_find_separator(row);
+    t->width = tw_count_cells(row, t->separator);
+    bool words = is_row_of_words(row);
+    t->first_column = words && is_number(first_cell(row, t->separator));
 
-    ahead = t->rows;
-    tw_next_line(&ahead);
-    /* A first row that is merely too short or too long is an error, not a title. */
-    size_t count = tw_count_cells(ahead.line, t->separator);
-    t->has_title = count == 1 && t->width > 1 && tw_longest_word(ahead.line) > 2;
+    t->has_title =
+        tw_count_cells(ahead.line, t->separator) != t->width && starts_with_unique_words(t);
     if (t->has_title) {
         t->rows = ahead;
         tw_next_line(&ahead);
     }
-    t->has_header =
-        options->read.header == TW_HEADER_YES || (words && is_numbering(ahead.line, t->separator));
+    t->has_header = header == TW_HEADER_YES || (words && is_numbering(ahead.line, t->separator));
     if (t->has_header)
         t->rows = ahead;
+    else if (header == TW_HEADER_UNSTATED && t->width >= HEADER_CELLS && tw_next_line(&ahead) &&
+             !is_code(last_word(first_cell(row, t->separator))) && starts_with_unique_words(t))
+        return tw_fail(error, TW_ERROR_FORMAT,
+                       "the first row could name the columns: add --header yes or --header no");
+    return TW_OK;
 }
 
 static tw_status measure(table *t, const char *path, tw_error *error) {
@@ -236,16 +271,12 @@ static tw_status price_all(const table *t, pricer *p, tw_document *document, tw_
 
 static tw_status read_table(table *t, const tw_file *file, const tw_file_options *options,
                             tw_document *document, tw_error *error) {
-    find_first_row(t, options);
-    tw_status status = measure(t, file->path, error);
     const tw_grid wesnoth_grid = TW_HEX_EVEN_Q;
-    if (status == TW_OK)
-        status =
-            tw_document_start_rows(document, t->wesnoth ? "Wesnoth map" : "table of terrain names",
-                                   t->width - t->first_column, t->height,
-                                   t->wesnoth ? &wesnoth_grid : NULL, &options->read, error);
-    if (status != TW_OK)
-        return status;
+    TW_TRY(find_first_row(t, options->read.header, error));
+    TW_TRY(measure(t, file->path, error));
+    TW_TRY(tw_document_start_rows(document, t->wesnoth ? "Wesnoth map" : "table of terrain names",
+                                  t->width - t->first_column, t->height,
+                                  t->wesnoth ? &wesnoth_grid : NULL, &options->read, error));
     if (t->has_title)
         tw_document_note(document, "The first line is a title.");
     if (t->has_header)
@@ -260,7 +291,7 @@ static tw_status read_table(table *t, const tw_file *file, const tw_file_options
     p->costs = options->terrain_costs;
     p->wesnoth = t->wesnoth;
     p->missing.room = TW_LISTING_ROOM;
-    status = price_all(t, p, document, error);
+    tw_status status = price_all(t, p, document, error);
     free(p);
     return status;
 }

@@ -41,13 +41,7 @@ static void find_siblings(const char *local, const tw_file_options *options, sib
  */
 
 static bool is_grid_value(tw_span word) {
-    const char *at = word.start;
-    while (at < word.end && (tw_is_digit(*at) || *at == '.' || *at == '-'))
-        at++;
     double value;
-    if (at == word.end && tw_is_digit(at[-1]) &&
-        !memchr(word.start + 1, '-', tw_span_size(word) - 1))
-        return true;
     return tw_parse_number(word.start, tw_span_size(word), &value) ||
            tw_scan_number(word, ',', &value) == word.end;
 }
