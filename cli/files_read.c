@@ -82,6 +82,7 @@ static tw_file_options read_flags(map_job *job, const tw_read_options *read, boo
         .needs_metres = rules->climb == TW_CLIMB_TOBLER || rules->climb == TW_CLIMB_LANGMUIR ||
                         isfinite(rules->max_slope),
         .ignores_height = rules->climb == TW_CLIMB_NONE && !limited,
+        .threads = job->threads,
         .on_file = protect,
         .progress = is_terminal(stderr) ? show_progress : NULL,
         .context = job};

@@ -4,6 +4,7 @@ import os
 import shutil
 import time
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -79,16 +80,17 @@ class Race:
         with require("rasterio").open(path) as raster:
             self.place, self.cell = raster.xy(START[1], START[0]), raster.res[0]
 
-    def tileway(self, *rules: str) -> float:
+    def tileway(self, *rules: str) -> list[float]:
+        """Seconds on one thread, and as the program runs by default."""
         program = self.bench.build("tileway_program") / "tileway"
         command = [program, "field", self.path, "--from", "{},{}".format(*START), *rules]
-        command += ["--corners", "always", "--threads", "1", "--out", self.ours]
+        command += ["--corners", "always", "--out", self.ours]
 
-        def afresh() -> None:
+        def afresh(*threads: str) -> None:
             self.ours.unlink(missing_ok=True)
-            execute(*command)
+            execute(*command, *threads)
 
-        return seconds(self.bench, afresh)
+        return [seconds(self.bench, partial(afresh, *flag)) for flag in (("--threads", "1"), ())]
 
     def grass(self, session: Grass, *search: str) -> tuple[float, float]:
         """Seconds from file to file, and of those the search's."""
@@ -98,7 +100,7 @@ class Race:
             (*search, start, "output=field", "memory=2000"),
             ("r.out.gdal", "-cm", "input=field", f"output={self.theirs}", "type=Float64"),
         ]
-        times = [seconds(self.bench, lambda s=step: session.run(*s)) for step in steps]  # type: ignore[misc]
+        times = [seconds(self.bench, partial(session.run, *step)) for step in steps]
         return sum(times), times[1]
 
     def scikit_image(self) -> tuple[float, float]:
@@ -122,10 +124,10 @@ def run(bench: Bench) -> None:
     rows: list[list[Cell]] = []
     walking: list[float] = []
 
-    def record(race: Race, peer: str, ours: float, theirs: tuple[float, float], unit: float) -> None:
+    def record(race: Race, peer: str, ours: list[float], theirs: tuple[float, float], unit: float) -> None:
         check(f"{race.path.name}, {peer}", read(race.ours), read(race.theirs) * unit)
-        times = [1000 * value for value in (*theirs, ours)]
-        rows.append([race.path.name, peer, *times, theirs[0] / ours])
+        times = [1000 * value for value in (*theirs, *ours)]
+        rows.append([race.path.name, peer, *times, *(theirs[0] / own for own in ours)])
 
     for source in bench.data("rasters/*.tif"):
         if min(read(source).shape) <= max(START):
@@ -136,12 +138,12 @@ def run(bench: Bench) -> None:
             session = Grass(race.path, bench.scratch / f"grass-{source.stem}")
             theirs = race.grass(session, "r.walk", "elevation=source", "friction=no_friction")
             record(race, "r.walk", walk, theirs, 1)
-            walking.append(theirs[0] / walk)
+            walking.append(theirs[0] / walk[1])
             # These two count lengths in cells.
             cost = race.tileway("--values", "cost", "--step", "mean")
             record(race, "r.cost", cost, race.grass(session, "r.cost", "input=source"), race.cell)
             record(race, "scikit-image", cost, race.scikit_image(), race.cell)
     if walking:
-        columns = ["Raster", "Peer", "Peer", "Its search alone", "Tileway", "Ratio"]
-        bench.report.table("A whole field from GeoTIFF to GeoTIFF, one thread, ms", columns, rows)
-        bench.report.goal("A walking-time field beside r.walk", geometric_mean(walking), at_least(10))
+        columns = ["Raster", "Peer", "Its time", "Its search alone", "Tileway, one thread", "All cores", "Ratio, one thread", "All cores"]
+        bench.report.table("A whole field from GeoTIFF to GeoTIFF, ms", columns, rows)
+        bench.report.goal("A walking-time field beside r.walk, all cores", geometric_mean(walking), at_least(10))

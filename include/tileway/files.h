@@ -77,6 +77,7 @@ typedef struct tw_file_options {
     int band;         /* of a raster, from 1; 0 if it has only one */
     const char *crs;  /* a raster's coordinate system, such as "EPSG:32632"; overrides the file's */
     tw_units units;   /* of a raster's coordinates, taken as true lengths; not with `crs` */
+    int threads;      /* with 2 or more, a TIFF's cells and coordinate system are read at once */
     /* What the rules will do, so that a reader asks only about units that matter. */
     bool has_cell_size;  /* they give a cell's size, so the file need not */
     bool needs_metres;   /* they give walking times or limit the slope */

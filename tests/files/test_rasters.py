@@ -64,7 +64,7 @@ def langmuir(length, rise):
 
 def on_the_map(transform, unit=1):
     def length(x, y, to_x, to_y):
-        return unit * np.hypot(*np.subtract(transform * (x, y), transform * (to_x, to_y)))
+        return unit * np.hypot(*np.subtract(transform @ (x, y), transform @ (to_x, to_y)))
 
     return length
 
@@ -77,7 +77,7 @@ def on_the_earth(transform, crs):
         rows, row_of = np.unique(y, return_inverse=True)
         here = 0.5 + 0 * rows, rows + 0.5
         there = here[0] + to_x[0] - x[0], here[1] + to_y[0] - y[0]
-        return GEOD.inv(*to_degrees(*transform * here), *to_degrees(*transform * there))[2][row_of]
+        return GEOD.inv(*to_degrees(*transform @ here), *to_degrees(*transform @ there))[2][row_of]
 
     return length
 
@@ -146,7 +146,7 @@ def test_lengths_on_the_earth(write, crs, transform):
     check(write(crs=crs, transform=transform), HILLS, length=length, tolerance=tolerance)
 
 
-@pytest.mark.parametrize("transform", [UTM * Affine.scale(1, 0.4), UTM * Affine.rotation(30)])
+@pytest.mark.parametrize("transform", [UTM @ Affine.scale(1, 0.4), UTM @ Affine.rotation(30)])
 def test_oblong_and_turned_cells(write, transform):
     check(write(transform=transform), HILLS, length=on_the_map(transform))
 
@@ -297,8 +297,8 @@ def test_slope_limit_and_a_cost_raster_on_top(write):
         flags = (*WALK, "--max-slope", "0.25", "--costs", cover)
         assert_same(field(write(), (9, 9), *flags), expected)
     for options in (
-        {"transform": UTM * Affine.translation(0.5, 0)},
-        {"transform": UTM * Affine.scale(1.01)},
+        {"transform": UTM @ Affine.translation(0.5, 0)},
+        {"transform": UTM @ Affine.scale(1.01)},
         {"crs": "EPSG:32633"},
         {"cells": ground[1:]},
     ):
@@ -320,7 +320,7 @@ def test_routes(write, tmp_path):
     assert {key: found[key] for key in totals} == pytest.approx(totals)
     assert answer(*walk, "--from", "20,14", "--to", "1,2")["cost"] < found["cost"]
 
-    placed = np.column_stack(UTM * (x + 0.5, y + 0.5))
+    placed = np.column_stack(UTM @ (x + 0.5, y + 0.5))
     angles = np.column_stack(pyproj.Transformer.from_crs(32632, 4326).transform(*placed.T))
     for kind, points in (("map", placed + 14), ("latlon", angles)):
         ends = ("--from", name(points[0]), "--to", name(points[-1]))
@@ -352,7 +352,7 @@ def test_latitude_and_longitude_need_a_coordinate_system(write, tmp_path):
 
 
 def test_a_field_lies_on_its_source(write, tmp_path):
-    path = write(transform=UTM * Affine.rotation(10))
+    path = write(transform=UTM @ Affine.rotation(10))
     flags = (*WALK, "--budget", "200")
     costs = written_field(tmp_path, path, (9, 9), *flags)
     assert np.isinf(costs).any()

@@ -67,6 +67,23 @@ tw_status tw_raster_open(tw_raster *raster, const tw_file *file, const tw_file_o
                          tw_error *error);
 void tw_raster_close(tw_raster *raster);
 
+/* ---- raster_band.c ---- */
+
+typedef struct tw_band {
+    const tw_gdal *gdal;
+    const tw_file_options *options;
+    tw_document *document;
+    GDALRasterBandH band, mask; /* the mask is NULL unless it says more than the no-data value */
+    GDALDataType type;          /* as which the band is read */
+    tw_type cell_type;          /* the same, by the core's name */
+    int width, height, block_width, block_height;
+} tw_band;
+
+/* `b` must be zeroed but for its options and its started document. */
+tw_status tw_band_open(tw_band *b, const tw_raster *raster, size_t file_size, tw_error *error);
+/* Fills `cells`, and blocks the masked ones in the document. */
+tw_status tw_band_read(const tw_band *b, void *cells, tw_error *error);
+
 /* ---- raster_lengths.c ---- */
 
 typedef struct tw_raster_units {
