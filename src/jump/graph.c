@@ -25,7 +25,7 @@ static uint64_t landing_bits(const tw_scan *scan, int64_t position, int directio
 }
 
 /* Counts the nodes on up to TW_LINE_BITS tiles of a row, and stores them if there is an array. */
-static void add_nodes(tw_graph *graph, const tw_scan *scan, tw_point first, int32_t tiles) {
+static void add_nodes(tw_jump_graph *graph, const tw_scan *scan, tw_point first, int32_t tiles) {
     int directions = scan->rules->map->layout.directions;
     int64_t position = tw_line_position(&scan->lines->along[0], first);
     uint64_t open = tw_bits_at(scan->bits, position) & ((UINT64_C(1) << tiles) - 1);
@@ -39,17 +39,18 @@ static void add_nodes(tw_graph *graph, const tw_scan *scan, tw_point first, int3
             arrivals |= (unsigned)(landings[direction] >> along & 1) << direction;
         for (uint8_t elders = 0; arrivals; arrivals &= arrivals - 1, elders++) {
             if (graph->nodes)
-                graph->nodes[graph->node_count] = (tw_node){.q = (int16_t)(first.q + along),
-                                                            .row = (int16_t)first.row,
-                                                            .direction = tw_lowest_bit(arrivals),
-                                                            .elders = elders};
+                graph->nodes[graph->node_count] =
+                    (tw_jump_node){.q = (int16_t)(first.q + along),
+                                   .row = (int16_t)first.row,
+                                   .direction = tw_lowest_bit(arrivals),
+                                   .elders = elders};
             graph->node_count++;
         }
     }
 }
 
 /* Gives up once there are more than `most`. */
-static void find_nodes(tw_graph *graph, const tw_scan *scan, uint64_t most) {
+static void find_nodes(tw_jump_graph *graph, const tw_scan *scan, uint64_t most) {
     const tw_layout *layout = &scan->rules->map->layout;
     graph->node_count = 0;
     for (int32_t row = 0; row < layout->rows && graph->node_count <= most; row++)
@@ -58,7 +59,7 @@ static void find_nodes(tw_graph *graph, const tw_scan *scan, uint64_t most) {
                       TW_MIN(layout->columns - column, TW_LINE_BITS));
 }
 
-static void index_nodes(tw_graph *graph, const tw_layout *layout) {
+static void index_nodes(tw_jump_graph *graph, const tw_layout *layout) {
     for (uint32_t i = graph->node_count; i--;) {
         uint64_t key = tw_key_of(graph, layout, tw_landing_of(&graph->nodes[i]));
         tw_key_span *span = &graph->spans[key / 64];
@@ -72,11 +73,11 @@ static int coarse_shift(int32_t greatest) {
 }
 
 /* Marks each node that it scans as a dead end, for remove_dead_ends to disprove. */
-static tw_status find_edges(tw_graph *graph, tw_scan *scan, uint32_t edge_room) {
+static tw_status find_edges(tw_jump_graph *graph, tw_scan *scan, uint32_t edge_room) {
     const tw_layout *layout = &scan->rules->map->layout;
     uint32_t edge_count = 0;
     for (uint32_t i = 0; i < graph->node_count && scan->work <= scan->allowance; i++) {
-        tw_node *node = &graph->nodes[i];
+        tw_jump_node *node = &graph->nodes[i];
         tw_landing landing = tw_landing_of(node);
         tw_status status = tw_survey(scan, landing.point, tw_moves_after(scan, landing));
         size_t count = scan->landings->count;
@@ -100,24 +101,24 @@ typedef struct visit {
 } visit;
 
 /* A node's mark is off while it is on the stack, so an edge that closes a loop is kept. */
-static void enter(tw_graph *graph, visit *top, uint32_t node) {
+static void enter(tw_jump_graph *graph, visit *top, uint32_t node) {
     *top = (visit){.node = node};
     graph->nodes[node].dead_end = false;
 }
 
 /* Whether the node has edges that have not been followed. */
-static bool is_unvisited(const tw_node *node) {
+static bool is_unvisited(const tw_jump_node *node) {
     return node->dead_end && node->edge_count;
 }
 
 /* Depth first. A node is a dead end if all its edges lead to dead ends, whose boxes it takes in.
  * Past the stack's room an edge is kept, which is always safe. */
-static void remove_dead_ends(tw_graph *graph, uint32_t root, visit *stack, uint32_t room) {
+static void remove_dead_ends(tw_jump_graph *graph, uint32_t root, visit *stack, uint32_t room) {
     uint32_t depth = 0;
     enter(graph, &stack[depth++], root);
     while (depth) {
         visit *top = &stack[depth - 1];
-        tw_node *node = &graph->nodes[top->node];
+        tw_jump_node *node = &graph->nodes[top->node];
         if (top->next_edge == node->edge_count) {
             node->edge_count = top->kept;
             node->dead_end = !top->kept;
@@ -125,7 +126,7 @@ static void remove_dead_ends(tw_graph *graph, uint32_t root, visit *stack, uint3
             continue;
         }
         uint32_t *edges = &graph->edges[node->first_edge], target = edges[top->next_edge];
-        const tw_node *next = &graph->nodes[target];
+        const tw_jump_node *next = &graph->nodes[target];
         if (is_unvisited(next) && depth < room) {
             enter(graph, &stack[depth++], target);
             continue;
@@ -139,13 +140,13 @@ static void remove_dead_ends(tw_graph *graph, uint32_t root, visit *stack, uint3
     }
 }
 
-static tw_status fill(tw_graph *graph, tw_scan *scan, uint64_t bytes) {
+static tw_status fill(tw_jump_graph *graph, tw_scan *scan, uint64_t bytes) {
     const tw_layout *layout = &scan->rules->map->layout;
     const tw_allocator *allocator = &scan->rules->map->allocator;
     uint64_t count = graph->node_count,
-             edges = (bytes - count * sizeof(tw_node)) / sizeof(uint32_t);
+             edges = (bytes - count * sizeof(tw_jump_node)) / sizeof(uint32_t);
     uint32_t edge_room = (uint32_t)TW_MIN(edges, count * EDGES_A_NODE);
-    graph->nodes = tw_alloc(allocator, graph->node_count, sizeof(tw_node));
+    graph->nodes = tw_alloc(allocator, graph->node_count, sizeof(tw_jump_node));
     graph->edges = tw_alloc(allocator, edge_room, sizeof(uint32_t));
     graph->spans =
         tw_alloc_zeroed(allocator, layout->cells / 8 >> graph->key_shift, sizeof(tw_key_span));
@@ -166,19 +167,19 @@ static tw_status fill(tw_graph *graph, tw_scan *scan, uint64_t bytes) {
     return TW_OK;
 }
 
-tw_status tw_graph_build(tw_graph *graph, tw_scan *scan) {
+tw_status tw_jump_graph_build(tw_jump_graph *graph, tw_scan *scan) {
     const tw_layout *layout = &scan->rules->map->layout;
     int32_t skew = tw_row_skew(layout, layout->rows - 1);
-    *graph = (tw_graph){.key_shift = !scan->turns->sweeps_turn,
-                        .least_q = -skew,
-                        .q_shift = coarse_shift(layout->columns - 1 + skew),
-                        .row_shift = coarse_shift(layout->rows - 1)};
+    *graph = (tw_jump_graph){.key_shift = !scan->turns->sweeps_turn,
+                             .least_q = -skew,
+                             .q_shift = coarse_shift(layout->columns - 1 + skew),
+                             .row_shift = coarse_shift(layout->rows - 1)};
     if (layout->columns > INT16_MAX || layout->rows > INT16_MAX)
         return TW_OK;
     uint64_t tiles = (uint64_t)layout->columns * (uint64_t)layout->rows;
     uint64_t bytes = tiles * BYTES_A_TILE + SPARE_BYTES;
     /* A node needs room for an edge or so, and the searcher has no more labels than cells. */
-    uint64_t most = TW_MIN(bytes / (sizeof(tw_node) + 5), layout->cells);
+    uint64_t most = TW_MIN(bytes / (sizeof(tw_jump_node) + 5), layout->cells);
     find_nodes(graph, scan, most);
     if (graph->node_count > most)
         return TW_OK;
@@ -187,13 +188,13 @@ tw_status tw_graph_build(tw_graph *graph, tw_scan *scan) {
     scan->allowance = tiles * WORK_A_TILE + SPARE_WORK;
     tw_status status = fill(graph, scan, bytes);
     if (status != TW_OK)
-        tw_graph_destroy(graph, &scan->rules->map->allocator);
+        tw_jump_graph_destroy(graph, &scan->rules->map->allocator);
     return status;
 }
 
-void tw_graph_destroy(tw_graph *graph, const tw_allocator *allocator) {
+void tw_jump_graph_destroy(tw_jump_graph *graph, const tw_allocator *allocator) {
     tw_free(allocator, graph->nodes);
     tw_free(allocator, graph->edges);
     tw_free(allocator, graph->spans);
-    *graph = (tw_graph){0};
+    *graph = (tw_jump_graph){0};
 }

@@ -42,7 +42,7 @@ typedef struct search {
     scratch *memory;
     uint32_t *labels; /* each tile's latest arrival: by its first node, or else by its cell */
     tw_scan scan;
-    tw_graph graph;
+    tw_jump_graph graph;
     tw_point start, goal;
     tw_box goal_box;
     int bucket_shift;
@@ -127,7 +127,7 @@ static TW_INLINE bool reserve(search *s, size_t more) {
 }
 
 static TW_INLINE tw_status follow_edges(search *s, uint32_t index, uint64_t length,
-                                        const tw_node *node) {
+                                        const tw_jump_node *node) {
     if (!reserve(s, node->edge_count))
         return TW_ERROR_MEMORY;
     tw_point from = tw_landing_of(node).point;

@@ -12,7 +12,7 @@ static void patch(tw_derived *derived, const tw_rules *rules, tw_cell cell) {
 
 static void destroy(tw_derived *derived, const tw_allocator *allocator) {
     tw_jump_tables *tables = (tw_jump_tables *)derived;
-    tw_graph_destroy(&tables->graph, allocator);
+    tw_jump_graph_destroy(&tables->graph, allocator);
     tw_free(allocator, tables->bits);
     tw_free(allocator, tables);
 }
@@ -54,12 +54,12 @@ static tw_status build(tw_jump_tables *tables, const tw_rules *rules, tw_stage s
         tables->bits = tw_lines_fill(&tables->lines, rules);
         return tables->bits ? TW_OK : TW_ERROR_MEMORY;
     }
-    tw_graph_destroy(&tables->graph, &rules->map->allocator);
+    tw_jump_graph_destroy(&tables->graph, &rules->map->allocator);
     if (tw_census_read(&tables->census, rules, &tables->turns) >= TW_NOISE)
         return TW_OK;
     tw_landings landings = {0};
     tw_scan scan = tw_jump_tables_scan(tables, rules, stage, &landings);
-    tw_status status = tw_graph_build(&tables->graph, &scan);
+    tw_status status = tw_jump_graph_build(&tables->graph, &scan);
     tw_free(&rules->map->allocator, landings.items);
     return status;
 }

@@ -14,9 +14,9 @@ typedef struct tw_jump_tables {
     tw_lines lines;
     tw_census census;
     tw_atomic stage;
-    tw_atomic work; /* done at this stage */
-    uint8_t *bits;  /* from TW_STAGE_BITS on */
-    tw_graph graph; /* at TW_STAGE_GRAPH */
+    tw_atomic work;      /* done at this stage */
+    uint8_t *bits;       /* from TW_STAGE_BITS on */
+    tw_jump_graph graph; /* at TW_STAGE_GRAPH */
 } tw_jump_tables;
 
 /* NULL if memory runs out. All of these are safe from any thread. */
