@@ -1,0 +1,62 @@
+import type { Tileway } from "tileway";
+import type { LayerName } from "./analysis.js";
+import { type Scene, sceneOf } from "./scene.js";
+
+export interface Preset {
+  title: string;
+  layers: LayerName[];
+  make: (library: Tileway, title: string) => Scene;
+}
+
+/** Figure 5 of Yogatama (2017). */
+const paperHeights = "000*99\n111*90\n28**99\n28**09\n340099\n956780\n";
+
+export const presets: Record<string, Preset> = {
+  highlands: {
+    title: "Hex highlands",
+    layers: ["explored"],
+    make: ({ generate }, title) =>
+      sceneOf(generate("terrain", { width: 44, height: 34, grid: "hex-odd-r", seed: 7 }), title, {
+        climb: "linear:2,0",
+      }),
+  },
+  paper: {
+    title: "First paper: height map",
+    layers: ["memo", "directions", "tilt"],
+    make: ({ parseMap }, title) =>
+      sceneOf(parseMap(paperHeights), title, { start: [0, 0], goal: [5, 0] }),
+  },
+  maze: {
+    title: "Second paper: 55 × 30 hex maze",
+    layers: ["explored"],
+    make: ({ generate }, title) =>
+      sceneOf(generate("maze", { width: 55, height: 30, grid: "hex-odd-r", seed: 1 }), title, {
+        start: [0, 0],
+        goal: [54, 29],
+      }),
+  },
+  marsh: {
+    title: "Marsh with tile costs",
+    layers: ["range"],
+    make: ({ generate }, title) =>
+      sceneOf(
+        generate("terrain", { width: 48, height: 32, grid: "square8", seed: 3, values: "cost" }),
+        title,
+      ),
+  },
+  large: {
+    title: "512 × 512 terrain",
+    layers: ["explored"],
+    make: ({ generate }, title) =>
+      sceneOf(
+        generate("terrain", { width: 512, height: 512, grid: "square8", seed: 5, values: "cost" }),
+        title,
+      ),
+  },
+  empty: {
+    title: "Empty board",
+    layers: ["cheapest"],
+    make: ({ createMap }, title) =>
+      sceneOf(createMap({ width: 30, height: 20 }), title, { start: [5, 13], goal: [24, 6] }),
+  },
+};

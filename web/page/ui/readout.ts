@@ -1,0 +1,57 @@
+/** The answer in words, and the legend. */
+import type { Status } from "tileway";
+import { type Answer, Cache } from "../model/analysis.js";
+import { indexOf, usedLayers } from "../model/scene.js";
+import { MEMO_SCALE } from "../view/tiles.js";
+import type { App } from "./app.js";
+import { counted, formatNumber, part, setText } from "./dom.js";
+
+const outcomes: Partial<Record<Status, string>> = {
+  "no-path": "No path",
+  "start-blocked": "The start is on a wall",
+  "goal-blocked": "The goal is on a wall",
+  limit: "Searching…",
+};
+
+function details({ shown, pathCount, range }: Answer): string {
+  const parts = shown.tiles.length ? [counted(shown.tiles.length / 2 - 1, "step")] : [];
+  if (pathCount) {
+    const countless = pathCount === 2n ** 64n - 1n;
+    parts.push(countless ? "over 10¹⁹ cheapest paths" : counted(pathCount, "cheapest path"));
+  }
+  if (range) parts.push(`${counted(range.length / 2, "tile")} in range`);
+  return parts.join(" · ");
+}
+
+function describeCursor({ stage: { cursor }, editor: { scene } }: App, { memo }: Answer): string {
+  if (!cursor) return "Drag S or G, or paint on the map";
+  const index = indexOf(scene, cursor);
+  if (scene.walls[index]) return `Tile ${cursor.join()}: wall`;
+  const [height, cost] = [scene.heights[index], scene.costs[index]].map(formatNumber);
+  const left = memo && memo[index] < Infinity ? `, ${formatNumber(memo[index])} to the goal` : "";
+  return `Tile ${cursor.join()}: height ${height}, cost ${cost}${left}`;
+}
+
+export function attachReadout(app: App): void {
+  const used = new Cache<string[]>();
+  app.onAnswer((answer) => {
+    const { scene, revision } = app.editor;
+    const { status, cost } = answer.shown;
+    setText("outcome", outcomes[status] ?? `Cost ${formatNumber(cost)}`);
+    setText("details", details(answer));
+    setText("ends", `${scene.start.join()} → ${scene.goal.join()}`);
+    setText("name", `${scene.name} · ${scene.width} × ${scene.height}`);
+    setText("cursor", describeCursor(app, answer));
+    // A pointer would make a screen reader chatter.
+    part("cursor").ariaLive = app.stage.canvas.matches(":focus-visible") ? "polite" : "off";
+
+    const { detailed, camera } = app.stage;
+    const unseen = (answer.moves && !detailed) ?? (answer.memo && camera.scale < MEMO_SCALE);
+    const keys = [...used.get([revision], () => usedLayers(scene)), ...app.layers];
+    if (answer.explored) keys.push("explored");
+    if (unseen) keys.push("zoom");
+    for (const key of part("legend").querySelectorAll<HTMLElement>("[data-key]")) {
+      key.hidden = !keys.includes(key.dataset.key ?? "");
+    }
+  });
+}

@@ -1,0 +1,56 @@
+import type { Point } from "./geometry.js";
+import type { Projection } from "./projection.js";
+
+const MAX_SCALE = 160;
+
+/** Zoom and pan: a projected point p is drawn at p × scale + (left, top), in CSS pixels. */
+export class Camera {
+  scale = 1;
+  left = 0;
+  top = 0;
+  width = 0;
+  height = 0;
+  /** Whether the view is still the fitted one, which then follows the window's size. */
+  fitted = true;
+  private minScale = 0;
+
+  fit(projection: Projection): void {
+    const { left, top, right, bottom } = projection.bounds();
+    const margin = 0.04 * Math.min(this.width, this.height);
+    const across = (this.width - margin) / (right - left);
+    this.scale = Math.min(across, (this.height - margin) / (bottom - top), MAX_SCALE);
+    this.minScale = this.scale / 2;
+    this.left = (this.width - (left + right) * this.scale) / 2;
+    this.top = (this.height - (top + bottom) * this.scale) / 2;
+    this.fitted = true;
+  }
+
+  zoom(factor: number, [x, y]: Point = [this.width / 2, this.height / 2]): void {
+    const scale = Math.min(Math.max(this.scale * factor, this.minScale), MAX_SCALE);
+    const grown = scale / this.scale - 1;
+    this.scale = scale;
+    this.pan((this.left - x) * grown, (this.top - y) * grown);
+  }
+
+  pan(dx: number, dy: number): void {
+    this.left += dx;
+    this.top += dy;
+    this.fitted = false;
+  }
+
+  /** Pans as little as brings a point well into view. */
+  reveal([x, y]: Point): void {
+    const margin = Math.min(this.scale / 2, 40);
+    const dx = Math.min(Math.max(x, margin), this.width - margin) - x;
+    const dy = Math.min(Math.max(y, margin), this.height - margin) - y;
+    if (dx || dy) this.pan(dx, dy);
+  }
+
+  toScreen({ x, y }: Projection, index: number): Point {
+    return [x[index] * this.scale + this.left, y[index] * this.scale + this.top];
+  }
+
+  fromScreen([x, y]: Point): Point {
+    return [(x - this.left) / this.scale, (y - this.top) / this.scale];
+  }
+}

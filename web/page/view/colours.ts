@@ -1,0 +1,98 @@
+/** A colour for each tile, packed as the bytes of an ImageData. The style sheet names them all. */
+import type { Answer } from "../model/analysis.js";
+import type { Scene } from "../model/scene.js";
+
+const names = [
+  ...["stage", "wall", "low", "middle", "high", "dear", "start", "goal", "path", "casing"],
+  ...["cheapest", "range", "near", "midway", "far"],
+] as const;
+export type Palette = Record<(typeof names)[number], number>;
+
+export const BLACK = 0xff000000;
+export const WHITE = 0xffffffff;
+
+export function readPalette(): Palette {
+  const style = getComputedStyle(document.documentElement);
+  const entries = names.map((name) => {
+    const rgb = parseInt(style.getPropertyValue(`--${name}`).trim().slice(1), 16);
+    return [name, (BLACK | ((rgb & 255) << 16) | (rgb & 0xff00) | (rgb >> 16)) >>> 0];
+  });
+  return Object.fromEntries(entries) as Palette;
+}
+
+export function css(colour: number): string {
+  return `rgb(${colour & 255} ${(colour >> 8) & 255} ${(colour >> 16) & 255})`;
+}
+
+/** Red and blue are blended in one multiplication. */
+export function mix(from: number, to: number, amount: number): number {
+  const b = (amount * 256) | 0;
+  const a = 256 - b;
+  const redBlue = ((Math.imul(from & 0xff00ff, a) + Math.imul(to & 0xff00ff, b)) >>> 8) & 0xff00ff;
+  const green = (((from & 0xff00) * a + (to & 0xff00) * b) >>> 8) & 0xff00;
+  return BLACK | redBlue | green;
+}
+
+export function isLight(colour: number): boolean {
+  return 0.3 * (colour & 255) + 0.59 * ((colour >> 8) & 255) + 0.11 * ((colour >> 16) & 255) > 135;
+}
+
+function ramp(low: number, middle: number, high: number, at: number): number {
+  return at < 0.5 ? mix(low, middle, 2 * at) : mix(middle, high, 2 * at - 1);
+}
+
+export function groundColours(scene: Scene, levels: Float32Array, palette: Palette): Uint32Array {
+  const { walls, costs, width } = scene;
+  const { wall, low, middle, high, dear } = palette;
+  let [cheapest, dearest] = [1, 9];
+  for (let i = 0; i < costs.length; i++) {
+    if (walls[i]) continue;
+    if (costs[i] < cheapest) cheapest = costs[i];
+    if (costs[i] > dearest) dearest = costs[i];
+  }
+  const colours = new Uint32Array(walls.length).fill(wall);
+  for (let i = 0; i < colours.length; i++) {
+    if (walls[i]) continue;
+    let colour = ramp(low, middle, high, levels[i]);
+    // Light falls from the top of the map.
+    const slope = i >= width && !walls[i - width] ? levels[i] - levels[i - width] : 0;
+    if (slope) colour = mix(colour, slope > 0 ? WHITE : BLACK, Math.min(0.12, Math.abs(slope) / 2));
+    const price = (costs[i] - cheapest) / (dearest - cheapest);
+    colours[i] = price ? mix(colour, dear, 0.85 * price ** 0.8) : colour;
+  }
+  return colours;
+}
+
+function tintMemo(colours: Uint32Array, memo: Float64Array, { near, midway, far }: Palette): void {
+  let most = Number.MIN_VALUE;
+  for (let i = 0; i < memo.length; i++) if (memo[i] > most && memo[i] < Infinity) most = memo[i];
+  // On a large map, bands of equal cost show the shape of the field.
+  const bands = memo.length > 10000 ? 24 : 1024;
+  for (let i = 0; i < memo.length; i++) {
+    if (memo[i] === Infinity) continue;
+    const band = Math.round((memo[i] / most) * bands) / bands;
+    colours[i] = mix(colours[i], ramp(near, midway, far, band), 0.82);
+  }
+}
+
+export function layerColours(
+  ground: Uint32Array,
+  width: number,
+  { memo, explored, range, cheapest }: Answer,
+  palette: Palette,
+): Uint32Array {
+  const colours = ground.slice();
+  if (memo) tintMemo(colours, memo, palette);
+  for (let i = 0; explored && i < explored.length; i++) {
+    if (explored[i] & 1) colours[i] = mix(colours[i], palette.start, 0.48);
+    if (explored[i] & 2) colours[i] = mix(colours[i], palette.goal, 0.48);
+  }
+  for (let i = 0; range && i < range.length; i += 2) {
+    const index = range[i + 1] * width + range[i];
+    colours[index] = mix(colours[index], palette.range, 0.55);
+  }
+  for (let i = 0; cheapest && i < cheapest.length; i++) {
+    if (cheapest[i]) colours[i] = mix(colours[i], palette.cheapest, 0.7);
+  }
+  return colours;
+}

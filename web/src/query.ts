@@ -1,0 +1,86 @@
+/** Writes `tw_query` and reads `tw_path`. */
+import * as argument from "./arguments.js";
+import type { Core } from "./core.js";
+import type { Prepared } from "./prepared.js";
+import type { Algorithm, Path, SearchOptions, Status, Tile, Tiles } from "./types.js";
+
+export interface PathOptions extends SearchOptions {
+  /** An index from `prepare`. After an edit the search goes on without it. */
+  prepared?: Prepared;
+  /** Give up with the status "limit" after expanding this many tiles. */
+  maxWork?: number;
+}
+
+export const searchKeys = [
+  ...["algorithm", "via", "within", "closest", "shape", "costOnly"],
+  ...argument.overlayKeys,
+];
+export const pathKeys = [...searchKeys, "prepared", "maxWork"];
+export const PATH_BYTES = 48;
+
+/** @internal `ends` holds a start and a goal for each query. */
+export function writeQueries(
+  core: Core,
+  count: number,
+  ends: number,
+  goals: number,
+  options: PathOptions,
+  keepExplored = false,
+): number {
+  const queries = core.reserve(count * core.querySize);
+  core.c.web_fill_queries(
+    queries,
+    count,
+    ends,
+    goals,
+    options.via ? argument.tiles(core, options.via) : 0,
+    argument.whole("within", options.within ?? 0),
+    Boolean(options.closest),
+    argument.overlay(core, options),
+    core.value("algorithm", options.algorithm),
+    core.value("shape", options.shape),
+    options.prepared?.pointerIn(core) ?? 0,
+    argument.workCap(options.maxWork),
+    Boolean(options.costOnly),
+    keepExplored,
+  );
+  return queries;
+}
+
+/** @internal */
+export function writeQuery(
+  core: Core,
+  start: Tile,
+  goal: Tiles,
+  options: PathOptions,
+  keepExplored = false,
+): number {
+  const ends = argument.tile(core, start, core.reserve(16));
+  const count = argument.tileCount(goal);
+  if (count === 0) throw new RangeError("a path needs at least one goal");
+  const single = count === 1 && goal.length === 2;
+  argument.tile(core, single ? (goal as Tile) : start, ends + 8);
+  return writeQueries(
+    core,
+    1,
+    ends,
+    single ? 0 : argument.tiles(core, goal),
+    options,
+    keepExplored,
+  );
+}
+
+/** @internal */
+export function readPath(core: Core, path: number): Path {
+  const { u8, u32, f64 } = core.heap;
+  const word = path >>> 2;
+  return {
+    status: core.name("status", u32[word]) as Status,
+    cost: f64[(path >>> 3) + 1],
+    tiles: core.readTiles(u32[word + 4], u32[word + 5]),
+    expanded: u32[word + 6] + u32[word + 7] * 2 ** 32,
+    algorithm: core.name("algorithm", u32[word + 8]) as Algorithm,
+    threads: u32[word + 9],
+    prepared: u8[path + 40] !== 0,
+  };
+}

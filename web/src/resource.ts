@@ -1,0 +1,48 @@
+import { type Core, TilewayError } from "./core.js";
+
+/** @internal A C object. It is freed after those made from it, whatever order they are let go in. */
+export class Handle {
+  private readonly children = new Set<Handle>();
+
+  constructor(
+    private address: number,
+    private readonly release: (address: number) => unknown,
+    private readonly parent?: Handle,
+  ) {
+    parent?.children.add(this);
+  }
+
+  get pointer(): number {
+    if (!this.address) throw new TilewayError("argument", "this object or its map was destroyed");
+    return this.address;
+  }
+
+  free(): void {
+    if (!this.address) return;
+    for (const child of this.children) child.free();
+    this.release(this.address);
+    this.address = 0;
+    this.parent?.children.delete(this);
+  }
+}
+
+const unreachable = new FinalizationRegistry<Handle>((handle) => {
+  handle.free();
+});
+
+/** Holds WebAssembly memory until it is destroyed or garbage-collected. */
+export abstract class Resource {
+  /** @internal */
+  constructor(
+    /** @internal */ readonly core: Core,
+    /** @internal */ readonly handle: Handle,
+  ) {
+    unreachable.register(this, handle);
+  }
+
+  /** Frees this object and all that were made from it, now. Results already returned stay valid. */
+  destroy(): void {
+    this.core.checkIdle();
+    this.handle.free();
+  }
+}
