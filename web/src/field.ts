@@ -160,6 +160,7 @@ export class Field extends Resource {
   /** The copies of whole layers. An edit drops them, so that C decides whether they are stale. */
   private current(): Field["copies"] {
     const { edits } = this.unit.map;
+    this.handle.check();
     if (this.copies.edits !== edits) this.copies = { edits };
     return this.copies;
   }

@@ -13,8 +13,12 @@ export class Handle {
   }
 
   get pointer(): number {
-    if (!this.address) throw new TilewayError("argument", "this object or its map was destroyed");
+    this.check();
     return this.address;
+  }
+
+  check(): void {
+    if (!this.address) throw new TilewayError("argument", "this object or its map was destroyed");
   }
 
   free(): void {

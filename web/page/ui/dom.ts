@@ -27,9 +27,11 @@ export function create<K extends keyof HTMLElementTagNameMap>(
   return Object.assign(document.createElement(tag), properties);
 }
 
+const smallNumbers = new Intl.NumberFormat("en", { maximumSignificantDigits: 4 });
+const numbers = new Intl.NumberFormat("en", { maximumFractionDigits: 3 });
+
 export function formatNumber(value: number | bigint): string {
-  const digits = value < 1 ? { maximumSignificantDigits: 4 } : { maximumFractionDigits: 3 };
-  return value.toLocaleString("en", digits);
+  return (value > -1 && value < 1 ? smallNumbers : numbers).format(value);
 }
 
 export function counted(count: number | bigint, noun: string): string {

@@ -1,0 +1,81 @@
+/** Bad arguments and the life of WebAssembly memory. */
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { setTimeout as sleep } from "node:timers/promises";
+import { setFlagsFromString } from "node:v8";
+import { runInNewContext } from "node:vm";
+import { load, TilewayError } from "tileway";
+
+const { createMap, parseMap, generate } = await load();
+
+test("a bad argument names its cause and harms nothing", () => {
+  const map = parseMap("...\n...");
+  const refusals = [
+    [() => map.path([0, 0], [3, 0]), /3,0/],
+    [() => map.path([0.5, 0], [1, 0]), /whole number, not 0.5/],
+    [() => map.path([2 ** 32, 0], [1, 0]), /whole number/],
+    [() => map.path({ x: 0, y: 0 }, [1, 0]), /\[x, y\]/],
+    [() => map.path([0, 0], []), /at least one goal/],
+    [() => map.path([0, 0], [1, 0, 2]), /a y for every x/],
+    [() => map.path([0, 0], [1, 0], { algoritm: "dp" }), /unknown option "algoritm"/],
+    [() => map.path([0, 0], [1, 0], { algorithm: "bfs" }), /astar/],
+    [() => map.path([0, 0], [1, 0], { maxWork: 0 }), /maxWork/],
+    [() => map.field({}), /`to` or `from`/],
+    [() => map.range([0, 0]), /budget/],
+    [() => map.set("colour", [0, 0], 1), /blocked, cost/],
+    [() => map.set("cost", [0, 0], 0), /blocked/],
+    [() => map.distance([0, 0], [9, 9]), /9,9/],
+    [() => map.unit({ diagonal: 0 }), /diagonal/],
+    [() => map.unit({ climb: "ladder" }), /ladder/],
+    [() => map.sightWaypoints([0, 0, 2, 0]), /2,0/],
+    [() => parseMap("..\n.?"), /line 2/],
+    [() => parseMap(undefined), /string/],
+    [() => parseMap("..", { grid: "hex" }), /hex-odd-r/],
+    [() => createMap({ width: 2, height: 2, costs: [1, 1, 1] }), /2 rows of 2/],
+    [() => createMap({ costs: [[1, 1], [1]] }), /2 rows of 2/],
+    [() => createMap({ costs: [[1, "2"]] }), /number, not string/],
+    [() => createMap({ width: 1e6, height: 1e6 }), TilewayError],
+  ];
+  for (const [call, expected] of refusals) assert.throws(call, expected, String(call));
+  assert.equal(map.path([0, 0], [2, 1]).cost, 3);
+});
+
+test("results outlive growing memory and their map", () => {
+  const map = parseMap("...");
+  const field = map.field({ to: [0, 0] });
+  const unit = map.unit();
+  const [{ tiles }, { cost }] = [unit.path([0, 0], [2, 0]), field];
+  createMap({ width: 3000, height: 3000 }).destroy();
+  map.destroy();
+  map.destroy();
+  field.destroy();
+  assert.deepEqual([...tiles, ...cost], [0, 0, 1, 0, 2, 0, 0, 1, 2]);
+  const late = [() => unit.path([0, 0], [1, 0]), () => field.next([1, 0]), () => field.cost, () => map.read("cost")];
+  for (const call of late) assert.throws(call, /destroyed/);
+});
+
+test("memory comes back, on destroy() and on garbage collection", async () => {
+  setFlagsFromString("--expose-gc");
+  const collect = runInNewContext("gc");
+  const fresh = await load();
+  const use = () => fresh.createMap({ width: 500, height: 500 }).field({ to: [0, 0] }).unit;
+  const first = use();
+  const { memory } = first.core.c;
+  first.destroy();
+  const needed = memory.buffer.byteLength;
+  for (let round = 0; round < 20; round++) use().destroy();
+  for (let round = 0; round < 20; round++) {
+    use();
+    collect();
+    await sleep(1);
+  }
+  assert.ok(memory.buffer.byteLength <= 3 * needed);
+});
+
+test("a progress callback may cancel or throw, but not edit", () => {
+  const map = generate("terrain", { width: 150, height: 150, values: "cost" });
+  assert.throws(() => map.prepare(() => false), { code: "cancelled" });
+  assert.throws(() => map.prepare(() => map.set("cost", [0, 0], 2)), /callback/);
+  assert.throws(() => map.prepare(() => map.destroy()), /callback/);
+  assert.equal(map.version, 0);
+});
