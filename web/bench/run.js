@@ -87,5 +87,5 @@ const paths = queries.map((query) => {
   ms += performance.now() - began;
   return path;
 });
-const costs = paths.map((path) => (path.length ? map.pricePath(path).cost : Infinity));
+const costs = paths.map((path) => (path.length ? map.price(path).cost : Infinity));
 console.log(JSON.stringify({ mean_us: (1000 * ms) / queries.length, costs }));

@@ -30,6 +30,9 @@ const linkFlags = [
   "-Wl,--no-entry,--strip-all,--stack-first,-z,stack-size=1048576,--max-memory=4294967296",
 ];
 
+/** The inner loops are compiled for speed, and all the rest for size. */
+const hot = /search.(search|queue).c|jump|sweep/;
+
 function checkToolchain() {
   const probe = spawnSync(clang, [...target, "-xc", "-", "-o", "build/probe.wasm"], {
     input: "#include <stdlib.h>\nint main(void) { return 0; }",
@@ -58,7 +61,7 @@ function filesIn(folder, ending) {
  */
 async function compile(source, object) {
   const run = promisify(execFile);
-  const flags = [...target, ...compileFlags, "-O2", source];
+  const flags = [...target, ...compileFlags, ...(hot.test(source) ? ["-O2"] : ["-Oz", "-Dalways_inline=unused"]), "-flto", source];
   const { stdout } = await run(clang, [...flags, "-E", "-P"], { maxBuffer: Infinity });
   const stamp = createHash("sha256").update(flags.join()).update(stdout).digest("hex");
   const stampFile = `${object}.stamp`;

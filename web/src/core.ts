@@ -183,6 +183,8 @@ export async function instantiate(source: object): Promise<Core> {
       ? source
       : await WebAssembly.compile(source as BufferSource);
   const instance = await WebAssembly.instantiate(module, {
+    // The C library's snprintf links these in, but never calls them.
+    wasi_snapshot_preview1: { fd_close: Number, fd_seek: Number, fd_write: Number },
     host: {
       report_progress: (_: number, fraction: number) => host.progress?.(fraction),
       visit_path: (_: number, path: number) => host.visit?.(path >>> 0),

@@ -126,7 +126,7 @@ export class Field extends Resource {
   }
 
   /** A byte a tile: 1 if it lies on some cheapest path of `tile`. */
-  onPath(tile: Tile): Uint8Array {
+  onPaths(tile: Tile): Uint8Array {
     const { core, size } = this;
     return this.at(tile, (field, searcher, from) => {
       const count = core.reserve(8);

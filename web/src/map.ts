@@ -14,7 +14,7 @@ export function meaningValue(values: Meaning | undefined): number {
   return values === undefined ? 0 : 1 + argument.choice("values", values, ["height", "cost"]);
 }
 
-/** The tiles, with the rules of one kind of unit. `unit` adds other kinds. */
+/** The tiles, with the rules of one kind of unit. `withRules` adds other kinds. */
 export class TileMap extends Unit {
   readonly width: number;
   readonly height: number;
@@ -25,6 +25,7 @@ export class TileMap extends Unit {
   /** @internal Counts the attempts to edit, which is cheaper than asking C for the version. */
   edits = 0;
   private ownSearcher?: Handle;
+  private readonly given: Rules;
 
   /** @internal Takes over the C map, even on failure. */
   constructor(core: Core, pointer: number, rules: Rules) {
@@ -37,6 +38,8 @@ export class TileMap extends Unit {
       throw error;
     }
     super(core, handle, ownRules);
+    const given = Object.entries(rules).filter(([key]) => ruleKeys.includes(key));
+    this.given = Object.fromEntries(given);
     const info = this.describe();
     const [width, height, grid, wrap] = core.heap.i32.subarray(info >>> 2, (info >>> 2) + 4);
     this.width = width;
@@ -55,14 +58,14 @@ export class TileMap extends Unit {
     });
   }
 
-  /** Another kind of unit on the same tiles. Rules left out have their defaults. */
-  unit(rules: Rules = {}): Unit {
+  /** Another kind of unit on the same tiles. Rules left out stay as they are. */
+  withRules(rules: Rules = {}): Unit {
     argument.checkKeys(rules, ruleKeys);
-    const handle = this.core.call(() => createRules(this.core, this.handle, rules));
+    const handle = this.core.call(() => createRules(this.core, this.handle, { ...this.given, ...rules }));
     return new Unit(this.core, handle, handle, this);
   }
 
-  /** One tile's value. "blocked" gives 1 for a tile that is blocked in any layer. */
+  /** One tile's value. "blocked" gives 0 for an open tile, and more if any layer blocks it. */
   get(layer: Layer, tile: Tile): number {
     return this.readFrom(layer, tile, 1)[0];
   }

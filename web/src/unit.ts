@@ -164,7 +164,7 @@ export class Unit extends Resource {
   }
 
   /** Checks and prices any path, such as one that a client sent. */
-  pricePath(path: T.Tiles, overlay: T.Overlay = {}): T.Price {
+  price(path: T.Tiles, overlay: T.Overlay = {}): T.Price {
     const { core } = this;
     const count = argument.tileCount(path);
     return core.call(() => {
@@ -182,7 +182,7 @@ export class Unit extends Resource {
   }
 
   /** The tiles of a valid path between which the unit can walk in straight lines. */
-  sightWaypoints(path: T.Tiles, overlay: T.Overlay = {}): Int32Array {
+  waypoints(path: T.Tiles, overlay: T.Overlay = {}): Int32Array {
     const { core } = this;
     return core.call(() => {
       const waypoints = core.reserve(8 * argument.tileCount(path));

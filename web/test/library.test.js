@@ -62,15 +62,15 @@ test("each query option reaches the library", () => {
 test("kinds of unit share a map and its edits", () => {
   const map = createMap({ terrain: [[0, 1, 0], [0, 0, 0]], grid: "square8", diagonal: 1.5 });
   const cost = (unit) => unit.path([0, 0], [2, 0]).cost;
-  const walker = map.unit({ terrainCosts: [1, Infinity] });
-  const cutter = map.unit({ terrainCosts: [1, Infinity], corners: "always", diagonal: 1.25 });
+  const walker = map.withRules({ terrainCosts: [1, Infinity] });
+  const cutter = map.withRules({ terrainCosts: [1, Infinity], corners: "always", diagonal: 1.25 });
   assert.deepEqual([map, walker, cutter].map(cost), [2, 4, 2.5]);
-  assert.equal(map.unit({ unitSize: 2 }).isOpen([2, 0]), false);
+  assert.equal(map.withRules({ unitSize: 2 }).isOpen([2, 0]), false);
   map.set("terrain", [1, 0], 0);
   assert.equal(cost(walker), 2);
   map.set("height", [1, 0], 3);
   const climbers = [{ maxUp: 2 }, { maxDown: 2 }, { maxSlope: 2 }, {}];
-  const reach = (rules) => map.unit({ climb: "none", ...rules }).pricePath([0, 0, 1, 0, 2, 0]).status;
+  const reach = (rules) => map.withRules({ climb: "none", ...rules }).price([0, 0, 1, 0, 2, 0]).status;
   assert.deepEqual(climbers.map(reach), ["no-path", "no-path", "no-path", "found"]);
   assert.deepEqual([map.get("height", [1, 0]), map.version], [3, 2]);
 });
@@ -96,9 +96,9 @@ test("batches, matrices, prices and waypoints", () => {
   assert.deepEqual(map.paths([], []), []);
   assert.deepEqual([...map.costMatrix(starts, goals)], [6, 3, 5, 2]);
   const { tiles } = map.path([0, 0], [3, 0]);
-  assert.deepEqual([...map.pricePath(tiles).running], [0, 1, 2, 3]);
-  assert.match(map.pricePath([0, 0, 2, 0]).fault, /2,0/);
-  assert.deepEqual([...map.sightWaypoints(tiles)], [0, 0, 3, 0]);
+  assert.deepEqual([...map.price(tiles).running], [0, 1, 2, 3]);
+  assert.match(map.price([0, 0, 2, 0]).fault, /2,0/);
+  assert.deepEqual([...map.waypoints(tiles)], [0, 0, 3, 0]);
 });
 
 test("a field holds every cheapest way", () => {
@@ -107,7 +107,7 @@ test("a field holds every cheapest way", () => {
   assert.deepEqual([...field.cost], [3, 2, 1, 2, 1, 0]);
   assert.deepEqual([...field.moves], [3, 3, 2, 1, 1, 0]);
   assert.deepEqual([field.costAt([1, 0]), field.path([0, 0]).cost, field.countPaths([0, 0])], [2, 3, 3n]);
-  assert.deepEqual([...field.onPath([1, 0])], [0, 1, 1, 0, 1, 1]);
+  assert.deepEqual([...field.onPaths([1, 0])], [0, 1, 1, 0, 1, 1]);
   assert.equal(new Set(field.listPaths([0, 0], 10).map(String)).size, 3);
   assert.equal(field.listPaths([0, 0], 2).length, 2);
   assert.deepEqual([...map.range([0, 0], 1).costs].sort(), [0, 1, 1]);

@@ -25,9 +25,9 @@ test("a bad argument names its cause and harms nothing", () => {
     [() => map.set("colour", [0, 0], 1), /blocked, cost/],
     [() => map.set("cost", [0, 0], 0), /blocked/],
     [() => map.distance([0, 0], [9, 9]), /9,9/],
-    [() => map.unit({ diagonal: 0 }), /diagonal/],
-    [() => map.unit({ climb: "ladder" }), /ladder/],
-    [() => map.sightWaypoints([0, 0, 2, 0]), /2,0/],
+    [() => map.withRules({ diagonal: 0 }), /diagonal/],
+    [() => map.withRules({ climb: "ladder" }), /ladder/],
+    [() => map.waypoints([0, 0, 2, 0]), /2,0/],
     [() => parseMap("..\n.?"), /line 2/],
     [() => parseMap(undefined), /string/],
     [() => parseMap("..", { grid: "hex" }), /hex-odd-r/],
@@ -43,7 +43,7 @@ test("a bad argument names its cause and harms nothing", () => {
 test("results outlive growing memory and their map", () => {
   const map = parseMap("...");
   const field = map.field({ to: [0, 0] });
-  const unit = map.unit();
+  const unit = map.withRules();
   const [{ tiles }, { cost }] = [unit.path([0, 0], [2, 0]), field];
   createMap({ width: 3000, height: 3000 }).destroy();
   map.destroy();

@@ -77,7 +77,7 @@ export class Analysis {
     if (layers.has("directions")) answer.moves = field().moves;
     if (layers.has("cheapest")) {
       const count = () => ({
-        cheapest: field().onPath(start),
+        cheapest: field().onPaths(start),
         pathCount: field().countPaths(start),
       });
       Object.assign(answer, this.cheapest.get(ends, count));

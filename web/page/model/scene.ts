@@ -74,7 +74,7 @@ export function sceneOf(map: TileMap, name: string, settings: Partial<Settings> 
           `and ${MAX_SIDE} on a side`,
       );
     }
-    const walls = new Uint8Array(map.read("blocked"));
+    const walls = new Uint8Array(map.read("blocked")).map(Math.sign);
     const { corners = "never", climb = "steep" } = settings;
     const [start, goal] =
       settings.start && settings.goal ? [settings.start, settings.goal] : distantEnds(map, walls);
