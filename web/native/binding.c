@@ -3,6 +3,7 @@
  * passed by value is a pointer to it. */
 #include <stddef.h>
 
+#include "linkage.h"
 #include "tileway/io.h"
 #include "tileway/tileway.h"
 
@@ -13,16 +14,12 @@ _Static_assert(sizeof(tw_connection) == 24 && offsetof(tw_connection, cost) == 1
 _Static_assert(sizeof(tw_error) == 1024, "tw_error");
 _Static_assert(sizeof(tw_path) == 48 && offsetof(tw_path, cost) == 8 &&
                    offsetof(tw_path, tiles) == 16 && offsetof(tw_path, expanded) == 24 &&
-                   offsetof(tw_path, algorithm) == 32 && offsetof(tw_path, prepared) == 40,
+                   offsetof(tw_path, algorithm) == 32,
                "tw_path");
 _Static_assert(sizeof(tw_map_info) <= 64 && offsetof(tw_map_info, wrap) == 12 &&
                    offsetof(tw_map_info, has_costs) == 16 && offsetof(tw_map_info, version) == 32,
                "tw_map_info");
 
-#define EXPORT(type, name) __attribute__((export_name(#name))) type name
-#define IMPORT(type, name) __attribute__((import_module("host"), import_name(#name))) type name
-
-IMPORT(bool, report_progress)(void *context, double fraction);
 IMPORT(bool, visit_path)(void *context, tw_tiles path);
 
 EXPORT(const char *, web_version)(void) {
@@ -104,18 +101,12 @@ EXPORT(tw_status, web_rules_create)
     return status == TW_OK ? tw_rules_create(map, &options, rules, error) : status;
 }
 
-EXPORT(tw_status, web_searcher_create)
-(const tw_map *map, bool reports, tw_searcher **searcher, tw_error *error) {
-    const tw_searcher_options options = {.progress = reports ? report_progress : NULL};
-    return tw_searcher_create(map, &options, searcher, error);
-}
-
 /* Fills `count` queries that differ only in their ends: a start and a goal each. The lists and the
  * overlay may be NULL. */
 EXPORT(void, web_fill_queries)
 (tw_query *queries, size_t count, const tw_tile *ends, const tw_tiles *goals, const tw_tiles *via,
  int32_t within, bool closest, const tw_overlay *overlay, tw_algorithm algorithm, tw_shape shape,
- const tw_prepared *prepared, double max_work, bool cost_only, bool keep_explored) {
+ double max_work, bool cost_only, bool keep_explored) {
     const tw_tiles none = {0};
     for (size_t i = 0; i < count; i++) {
         queries[i] = (tw_query){.start = ends[2 * i],
@@ -127,7 +118,6 @@ EXPORT(void, web_fill_queries)
                                 .overlay = overlay ? *overlay : (tw_overlay){0},
                                 .algorithm = algorithm,
                                 .shape = shape,
-                                .prepared = prepared,
                                 .max_work = (uint64_t)max_work,
                                 .cost_only = cost_only,
                                 .keep_explored = keep_explored};

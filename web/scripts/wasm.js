@@ -6,7 +6,7 @@ import { availableParallelism } from "node:os";
 import { join, sep } from "node:path";
 import { promisify } from "node:util";
 
-const folders = "base grid map rules search jump sweep field prepared query io/text".split(" ");
+const folders = "base grid map rules search jump sweep field query io/text".split(" ");
 const clang = process.env.TILEWAY_CLANG ?? "clang";
 const target = [
   "--target=wasm32-wasi",
@@ -27,11 +27,11 @@ const compileFlags = [
 ];
 const linkFlags = [
   "-nostartfiles",
-  "-Wl,--no-entry,--strip-all,--stack-first,-z,stack-size=1048576,--max-memory=4294967296",
+  "-Wl,--no-entry,--strip-all,--compress-relocations,--stack-first,-z,stack-size=1048576,--max-memory=4294967296",
 ];
 
 /** The inner loops are compiled for speed, and all the rest for size. */
-const hot = /search.(search|queue).c|jump|sweep/;
+const hot = /search.(search|queue).c|jump|kernel_/;
 
 function checkToolchain() {
   const probe = spawnSync(clang, [...target, "-xc", "-", "-o", "build/probe.wasm"], {
@@ -61,7 +61,7 @@ function filesIn(folder, ending) {
  */
 async function compile(source, object) {
   const run = promisify(execFile);
-  const flags = [...target, ...compileFlags, ...(hot.test(source) ? ["-O2"] : ["-Oz", "-Dalways_inline=unused"]), "-flto", source];
+  const flags = [...target, ...compileFlags, ...(hot.test(source) ? ["-Os"] : ["-Oz", "-Dalways_inline=unused"]), "-flto", source];
   const { stdout } = await run(clang, [...flags, "-E", "-P"], { maxBuffer: Infinity });
   const stamp = createHash("sha256").update(flags.join()).update(stdout).digest("hex");
   const stampFile = `${object}.stamp`;

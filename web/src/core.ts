@@ -1,4 +1,5 @@
 import type { Exports } from "./exports.js";
+import { formatText } from "./format.js";
 
 const errorCodes = [
   "argument",
@@ -47,28 +48,20 @@ class Heap {
   }
 }
 
-/** What C calls back. Neither may throw. */
-export interface Host {
-  progress?: (fraction: number) => boolean;
-  visit?: (path: number) => boolean;
-}
-
 /** @internal One instance of the module: its functions, its memory and its errors. */
 export class Core {
   /** The `tw_error` of every call. */
   readonly error: number;
   readonly querySize: number;
+  /** Called with each path that C lists, until it returns false. It must not throw. */
+  visit?: (path: number) => boolean;
   private views: Heap;
   private readonly scratch: number;
   private used = 0;
-  private busy = false;
   private readonly blocks: number[] = [];
   private readonly names: Record<string, string[]> = {};
 
-  constructor(
-    readonly c: Exports,
-    readonly host: Host,
-  ) {
+  constructor(readonly c: Exports) {
     this.error = c.malloc(ERROR_BYTES + SCRATCH_BYTES);
     this.scratch = this.error + ERROR_BYTES;
     this.querySize = c.web_query_size();
@@ -86,19 +79,14 @@ export class Core {
 
   /** Runs one call of the public interface, then frees what it reserved. */
   call<T>(body: () => T): T {
-    this.checkIdle();
-    this.busy = true;
+    const { used } = this;
+    const held = this.blocks.length;
     try {
       return body();
     } finally {
-      this.busy = false;
-      this.used = 0;
-      for (let block; (block = this.blocks.pop());) this.c.free(block);
+      this.used = used;
+      while (this.blocks.length > held) this.c.free(this.blocks.pop() ?? 0);
     }
-  }
-
-  checkIdle(): void {
-    if (this.busy) throw new TilewayError("argument", "a callback may not call Tileway");
   }
 
   /** Memory that lasts until the end of the current call. */
@@ -145,8 +133,11 @@ export class Core {
     return this.copy(new TextEncoder().encode(`${text}\0`));
   }
 
-  readText(start: number, size = this.heap.u8.indexOf(0, start) - start): string {
-    return new TextDecoder().decode(this.heap.u8.subarray(start, start + size));
+  /** Up to `most` bytes, or to the first zero. */
+  readText(start: number, most = Infinity): string {
+    const bytes = this.heap.u8.subarray(start, start + most);
+    const end = bytes.indexOf(0);
+    return new TextDecoder().decode(end < 0 ? bytes : bytes.subarray(0, end));
   }
 
   readBytes(start: number, count: number): Uint8Array {
@@ -177,18 +168,18 @@ export class Core {
 
 /** @internal */
 export async function instantiate(source: object): Promise<Core> {
-  const host: Host = {};
   const module =
     source instanceof WebAssembly.Module
       ? source
       : await WebAssembly.compile(source as BufferSource);
   const instance = await WebAssembly.instantiate(module, {
-    // The C library's snprintf links these in, but never calls them.
-    wasi_snapshot_preview1: { fd_close: Number, fd_seek: Number, fd_write: Number },
     host: {
-      report_progress: (_: number, fraction: number) => host.progress?.(fraction),
-      visit_path: (_: number, path: number) => host.visit?.(path >>> 0),
+      format_text: (text: number, size: number, format: number, values: number) =>
+        formatText(core, text >>> 0, size, format, values),
+      parse_number: (text: number) => Number(core.readText(text >>> 0)),
+      visit_path: (_: number, path: number) => core.visit?.(path >>> 0),
     },
   });
-  return new Core(instance.exports as Exports, host);
+  const core: Core = new Core(instance.exports as Exports);
+  return core;
 }

@@ -142,12 +142,12 @@ export class Field extends Resource {
     const paths: Int32Array[] = [];
     if (argument.whole("limit", limit) < 1) return paths;
     return this.at(tile, (field, searcher, from) => {
-      core.host.visit = (path) => {
+      core.visit = (path) => {
         const { u32 } = core.heap;
         return paths.push(core.readTiles(u32[path >>> 2], u32[(path >>> 2) + 1])) < limit;
       };
       const status = core.c.web_field_list_paths(field, searcher, from, core.error);
-      core.host.visit = undefined;
+      core.visit = undefined;
       core.check(status);
       return paths;
     });

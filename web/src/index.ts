@@ -5,7 +5,6 @@ export { type ErrorCode, TilewayError } from "./core.js";
 export type { Field } from "./field.js";
 export type { Tileway } from "./library.js";
 export type { TileMap } from "./map.js";
-export type { Prepared } from "./prepared.js";
 export type { PathOptions } from "./query.js";
 export type { Search } from "./search.js";
 export type * from "./types.js";

@@ -1,12 +1,9 @@
 /** Writes `tw_query` and reads `tw_path`. */
 import * as argument from "./arguments.js";
 import type { Core } from "./core.js";
-import type { Prepared } from "./prepared.js";
 import type { Algorithm, Path, SearchOptions, Status, Tile, Tiles } from "./types.js";
 
 export interface PathOptions extends SearchOptions {
-  /** An index from `prepare`. After an edit the search goes on without it. */
-  prepared?: Prepared;
   /** Give up with the status "limit" after expanding this many tiles. */
   maxWork?: number;
 }
@@ -15,7 +12,7 @@ export const searchKeys = [
   ...["algorithm", "via", "within", "closest", "shape", "costOnly"],
   ...argument.overlayKeys,
 ];
-export const pathKeys = [...searchKeys, "prepared", "maxWork"];
+export const pathKeys = [...searchKeys, "maxWork"];
 export const PATH_BYTES = 48;
 
 /** @internal `ends` holds a start and a goal for each query. */
@@ -39,7 +36,6 @@ export function writeQueries(
     argument.overlay(core, options),
     core.value("algorithm", options.algorithm),
     core.value("shape", options.shape),
-    options.prepared?.pointerIn(core) ?? 0,
     argument.workCap(options.maxWork),
     Boolean(options.costOnly),
     keepExplored,
@@ -72,7 +68,7 @@ export function writeQuery(
 
 /** @internal */
 export function readPath(core: Core, path: number): Path {
-  const { u8, u32, f64 } = core.heap;
+  const { u32, f64 } = core.heap;
   const word = path >>> 2;
   return {
     status: core.name("status", u32[word]) as Status,
@@ -81,6 +77,5 @@ export function readPath(core: Core, path: number): Path {
     expanded: u32[word + 6] + u32[word + 7] * 2 ** 32,
     algorithm: core.name("algorithm", u32[word + 8]) as Algorithm,
     threads: u32[word + 9],
-    prepared: u8[path + 40] !== 0,
   };
 }

@@ -46,7 +46,6 @@ export abstract class Resource {
 
   /** Frees this object and all that were made from it, now. Results already returned stay valid. */
   destroy(): void {
-    this.core.checkIdle();
     this.handle.free();
   }
 }

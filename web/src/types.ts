@@ -123,8 +123,6 @@ export interface Path {
   algorithm: Algorithm;
   /** Always 1 in WebAssembly. */
   threads: number;
-  /** Whether an index gave the answer. */
-  prepared: boolean;
 }
 
 /** The tiles where a move may end, as x, y, x, y, …, and what each costs. */

@@ -2,7 +2,6 @@ import * as argument from "./arguments.js";
 import type { Core } from "./core.js";
 import { Field } from "./field.js";
 import type { TileMap } from "./map.js";
-import { Prepared } from "./prepared.js";
 import * as query from "./query.js";
 import { Handle, Resource } from "./resource.js";
 import { Search } from "./search.js";
@@ -94,8 +93,7 @@ export class Unit extends Resource {
   }
 
   /** The cost from each start (a row) to each goal (a column); Infinity where there is no path. */
-  costMatrix(starts: T.Tiles, goals: T.Tiles, options: { prepared?: Prepared } = {}): Float64Array {
-    argument.checkKeys(options, ["prepared"]);
+  costMatrix(starts: T.Tiles, goals: T.Tiles): Float64Array {
     const { core } = this;
     const count = argument.tileCount(starts) * argument.tileCount(goals);
     return core.call(() => {
@@ -103,7 +101,7 @@ export class Unit extends Resource {
       const status = core.c.tw_cost_matrix(
         this.map.searcher,
         this.rules.pointer,
-        options.prepared?.pointerIn(core) ?? 0,
+        0,
         argument.tiles(core, starts),
         argument.tiles(core, goals),
         costs,
@@ -206,58 +204,15 @@ export class Unit extends Resource {
     );
   }
 
-  /** Builds an index. `progress` is given the fraction done, and cancels by returning false. */
-  prepare(progress?: (fraction: number) => unknown): Prepared {
-    const { core } = this;
-    return this.index((out) => {
-      const searcher = this.createSearcher(progress !== undefined);
-      const thrown: unknown[] = [];
-      core.host.progress = (fraction) => {
-        try {
-          return progress?.(fraction) !== false;
-        } catch (error) {
-          // An exception must not unwind through C, which would leak its memory and its stack.
-          thrown.push(error);
-          return false;
-        }
-      };
-      const status = core.c.tw_prepare(searcher.pointer, this.rules.pointer, out, core.error);
-      core.host.progress = undefined;
-      searcher.free();
-      if (status < 0 && thrown.length) throw thrown[0];
-      return status;
-    });
-  }
-
-  /** Loads an index made for this map and these rules, by `prepare` here or anywhere else. */
-  loadPrepared(bytes: Uint8Array): Prepared {
-    const { core } = this;
-    if (!ArrayBuffer.isView(bytes)) throw new TypeError("an index is a Uint8Array");
-    return this.index((out) =>
-      core.c.tw_prepared_load(
-        this.rules.pointer,
-        core.copy(bytes),
-        bytes.byteLength,
-        out,
-        core.error,
-      ),
-    );
-  }
-
   /** @internal */
-  createSearcher(reportsProgress = false): Handle {
+  createSearcher(): Handle {
     const { core, rules } = this;
+    rules.check();
     const map = this.map.handle.pointer;
     const searcher = core.output(
-      (out) => rules.pointer && core.c.web_searcher_create(map, reportsProgress, out, core.error),
+      (out) => core.c.tw_searcher_create(map, 0, out, core.error),
     );
     return new Handle(searcher, core.c.tw_searcher_destroy, rules);
-  }
-
-  private index(make: (out: number) => number): Prepared {
-    const { core } = this;
-    const prepared = core.call(() => core.output(make));
-    return new Prepared(this, new Handle(prepared, core.c.tw_prepared_destroy, this.rules));
   }
 
   /** The first four arguments of the C functions that walk along a given path. */

@@ -93,7 +93,7 @@ class Driver {
     const [xs, ys] = [0, 1].map((axis) => edges.map((centre) => centre[axis]));
     const span = (values) => Math.max(...values) - Math.min(...values) + 1.4;
     const middle = (values) => (Math.max(...values) + Math.min(...values)) / 2;
-    const margin = 0.04 * Math.min(box.width, box.height);
+    const margin = 28;
     const scale = Math.min((box.width - margin) / span(xs), (box.height - margin) / span(ys), 160);
     const [x, y] = tileCentre(grid, tile);
     return {

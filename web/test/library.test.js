@@ -97,7 +97,7 @@ test("batches, matrices, prices and waypoints", () => {
   assert.deepEqual([...map.costMatrix(starts, goals)], [6, 3, 5, 2]);
   const { tiles } = map.path([0, 0], [3, 0]);
   assert.deepEqual([...map.price(tiles).running], [0, 1, 2, 3]);
-  assert.match(map.price([0, 0, 2, 0]).fault, /2,0/);
+  assert.match(map.price([0, 0, 2, 0]).fault, /column 2/);
   assert.deepEqual([...map.waypoints(tiles)], [0, 0, 3, 0]);
 });
 
@@ -121,7 +121,7 @@ test("a field holds every cheapest way", () => {
 
 test("a search in slices ends as a whole one does, whatever runs in between", () => {
   const map = generate("maze", { width: 55, height: 30, grid: "hex-odd-r" });
-  for (const algorithm of ["auto", "dp", "astar", "bidirectional", "parallel", "jps"]) {
+  for (const algorithm of ["auto", "dp", "astar", "bidirectional", "parallel"]) {
     const search = map.search([0, 0], [54, 29], { algorithm });
     let slices = 1;
     for (; search.step(10).status === "limit"; slices++) map.path([0, 0], [54, 0]);

@@ -1,10 +1,8 @@
 /** The package against the native program: the same tiles, costs and bytes. */
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
-import { join } from "node:path";
 import { test } from "node:test";
 import { load } from "tileway";
-import { grids, pairs, program, randomFrom, scratch, scratchFile } from "./support.js";
+import { grids, pairs, program, randomFrom, scratchFile } from "./support.js";
 
 const { parseMap, generate } = await load();
 const [width, height] = [70, 46];
@@ -69,20 +67,3 @@ test("generated maps are the program's", () => {
   }
 });
 
-test("an index is the program's, byte for byte, and a damaged one is refused", () => {
-  const map = generate("terrain", { width: 60, height: 40, values: "cost", grid: "hex-odd-r" });
-  const file = scratchFile("terrain.txt", map.toText("cost"));
-  program("prepare", file, "--values", "cost", "--grid", "hex-odd-r", "--out", "index.bin");
-  const bytes = new Uint8Array(readFileSync(join(scratch, "index.bin")));
-  assert.deepEqual(map.prepare().bytes(), bytes);
-
-  const prepared = map.loadPrepared(bytes);
-  const open = pairs(map.range([30, 20], 1e9).tiles);
-  const [start, goal] = [open[0], open.at(-1)];
-  const path = map.path(start, goal, { prepared });
-  assert.deepEqual([path.prepared, path.cost], [true, map.path(start, goal).cost]);
-  assert.deepEqual([...map.costMatrix([start], [goal], { prepared })], [path.cost]);
-  assert.throws(() => map.loadPrepared(bytes.subarray(0, -1)), { code: "format" });
-  map.set("cost", start, 11);
-  assert.equal(map.path(start, goal, { prepared }).prepared, false);
-});

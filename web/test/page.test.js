@@ -177,7 +177,7 @@ test("the path follows a drag on a 512 × 512 map, before the button is let go",
   await page.mouse.down();
   for (const x of [200, 230, 260]) await desk.hover([x, 250]);
   assert.notEqual(await desk.text("ends"), before);
-  await assertCostOn(desk, bytes, "--grid", "square8", "--values", "cost");
+  await assertCostOn(desk, bytes, "--grid", "square8", "--climb", "linear:2,0");
   await page.mouse.up();
 });
 

@@ -6,12 +6,12 @@ import { setFlagsFromString } from "node:v8";
 import { runInNewContext } from "node:vm";
 import { load, TilewayError } from "tileway";
 
-const { createMap, parseMap, generate } = await load();
+const { createMap, parseMap } = await load();
 
 test("a bad argument names its cause and harms nothing", () => {
   const map = parseMap("...\n...");
   const refusals = [
-    [() => map.path([0, 0], [3, 0]), /3,0/],
+    [() => map.path([0, 0], [3, 0]), /column 3, row 0 is off the map/],
     [() => map.path([0.5, 0], [1, 0]), /whole number, not 0.5/],
     [() => map.path([2 ** 32, 0], [1, 0]), /whole number/],
     [() => map.path({ x: 0, y: 0 }, [1, 0]), /\[x, y\]/],
@@ -24,11 +24,13 @@ test("a bad argument names its cause and harms nothing", () => {
     [() => map.range([0, 0]), /budget/],
     [() => map.set("colour", [0, 0], 1), /blocked, cost/],
     [() => map.set("cost", [0, 0], 0), /blocked/],
-    [() => map.distance([0, 0], [9, 9]), /9,9/],
+    [() => map.distance([0, 0], [9, 9]), /column 9/],
     [() => map.withRules({ diagonal: 0 }), /diagonal/],
     [() => map.withRules({ climb: "ladder" }), /ladder/],
-    [() => map.waypoints([0, 0, 2, 0]), /2,0/],
+    [() => map.waypoints([0, 0, 2, 0]), /column 2/],
     [() => parseMap("..\n.?"), /line 2/],
+    [() => parseMap("1,2\n3,-0.25", { values: "cost" }), /tile 1,1 costs -0.25,/],
+    [() => parseMap("..\n.\x01"), /01/],
     [() => parseMap(undefined), /string/],
     [() => parseMap("..", { grid: "hex" }), /hex-odd-r/],
     [() => createMap({ width: 2, height: 2, costs: [1, 1, 1] }), /2 rows of 2/],
@@ -72,10 +74,3 @@ test("memory comes back, on destroy() and on garbage collection", async () => {
   assert.ok(memory.buffer.byteLength <= 3 * needed);
 });
 
-test("a progress callback may cancel or throw, but not edit", () => {
-  const map = generate("terrain", { width: 150, height: 150, values: "cost" });
-  assert.throws(() => map.prepare(() => false), { code: "cancelled" });
-  assert.throws(() => map.prepare(() => map.set("cost", [0, 0], 2)), /callback/);
-  assert.throws(() => map.prepare(() => map.destroy()), /callback/);
-  assert.equal(map.version, 0);
-});

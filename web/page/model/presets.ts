@@ -22,12 +22,12 @@ export const presets: Record<string, Preset> = {
   },
   paper: {
     title: "First paper: height map",
-    layers: ["memo", "directions", "tilt"],
+    layers: ["memo", "directions"],
     make: ({ parseMap }, title) =>
       sceneOf(parseMap(paperHeights), title, { start: [0, 0], goal: [5, 0] }),
   },
   maze: {
-    title: "Second paper: 55 × 30 hex maze",
+    title: "Second paper: hex maze",
     layers: ["explored"],
     make: ({ generate }, title) =>
       sceneOf(generate("maze", { width: 55, height: 30, grid: "hex-odd-r", seed: 1 }), title, {
@@ -45,12 +45,11 @@ export const presets: Record<string, Preset> = {
       ),
   },
   large: {
-    title: "512 × 512 terrain",
+    title: "Large mountain range",
     layers: ["explored"],
     make: ({ generate }, title) =>
       sceneOf(
-        generate("terrain", { width: 512, height: 512, grid: "square8", seed: 5, values: "cost" }),
-        title,
+        generate("terrain", { width: 512, height: 512, grid: "square8", seed: 5 }), title, {climb: "linear:2,0"},
       ),
   },
   empty: {

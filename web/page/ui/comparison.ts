@@ -13,8 +13,24 @@ const titles: Record<Algorithm, string> = {
   auto: "Auto",
 };
 const IDLE_MS = 300;
-/** Browsers coarsen their clocks, so a short search is repeated for at least this long. */
-const MEASURE_MS = 8;
+/** Browsers coarsen their clocks, so a short search is repeated for a whole round. */
+const ROUND_MS = 3;
+/** The fastest round counts: the first ones run before the engine has optimised the code. */
+const MEASURE_MS = 25;
+
+function timeOf(run: () => unknown): number {
+  let best = Infinity;
+  for (const until = performance.now() + MEASURE_MS; performance.now() < until || best === Infinity; ) {
+    const began = performance.now();
+    let runs = 0;
+    do {
+      run();
+      runs++;
+    } while (performance.now() - began < ROUND_MS);
+    best = Math.min(best, (performance.now() - began) / runs);
+  }
+  return best;
+}
 
 function formatTime(ms: number): string {
   const [value, unit] = ms < 1 ? [ms * 1000, "µs"] : [ms, "ms"];
@@ -25,14 +41,8 @@ function measure({ editor: { map, scene } }: App, algorithm: Algorithm): HTMLEle
   const run = () => map.path(scene.start, scene.goal, { algorithm });
   try {
     const { cost, expanded } = run();
-    const began = performance.now();
-    let runs = 0;
-    do {
-      run();
-      runs++;
-    } while (performance.now() - began < MEASURE_MS);
-    const time = formatTime((performance.now() - began) / runs);
-    const texts = [cost < Infinity ? formatNumber(cost) : "none", formatNumber(expanded), time];
+const time = formatTime(timeOf(run));
+const texts = [cost < Infinity ? formatNumber(cost) : "none", formatNumber(expanded), time];
     return texts.map((textContent) => create("td", { textContent }));
   } catch (error) {
     const textContent = algorithm === "jps" ? "needs uniform costs" : "failed";

@@ -2,6 +2,8 @@ import type { Point } from "./geometry.js";
 import type { Projection } from "./projection.js";
 
 const MAX_SCALE = 160;
+/** Room for a marker on either edge. */
+const MARGIN = 28;
 
 /** Zoom and pan: a projected point p is drawn at p × scale + (left, top), in CSS pixels. */
 export class Camera {
@@ -16,9 +18,9 @@ export class Camera {
 
   fit(projection: Projection): void {
     const { left, top, right, bottom } = projection.bounds();
-    const margin = 0.04 * Math.min(this.width, this.height);
-    const across = (this.width - margin) / (right - left);
-    this.scale = Math.min(across, (this.height - margin) / (bottom - top), MAX_SCALE);
+    
+    const across = (this.width - MARGIN) / (right - left);
+    this.scale = Math.min(across, (this.height - MARGIN) / (bottom - top), MAX_SCALE);
     this.minScale = this.scale / 2;
     this.left = (this.width - (left + right) * this.scale) / 2;
     this.top = (this.height - (top + bottom) * this.scale) / 2;

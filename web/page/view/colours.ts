@@ -4,7 +4,7 @@ import type { Scene } from "../model/scene.js";
 
 const names = [
   ...["stage", "wall", "low", "middle", "high", "dear", "start", "goal", "path", "casing"],
-  ...["cheapest", "range", "near", "midway", "far"],
+  ...["both", "cheapest", "range", "near", "midway", "far"],
 ] as const;
 export type Palette = Record<(typeof names)[number], number>;
 
@@ -83,11 +83,11 @@ export function layerColours(
 ): Uint32Array {
   const colours = ground.slice();
   if (memo) tintMemo(colours, memo, palette);
-  for (let i = 0; explored && i < explored.length; i++) {
-    if (explored[i] & 1) colours[i] = mix(colours[i], palette.start, 0.48);
-    if (explored[i] & 2) colours[i] = mix(colours[i], palette.goal, 0.48);
-  }
-  for (let i = 0; range && i < range.length; i += 2) {
+  const ends = [0, palette.start, palette.goal, palette.both];
+for (let i = 0; explored && i < explored.length; i++) {
+if (explored[i]) colours[i] = mix(colours[i], ends[explored[i]], 0.55);
+}
+for (let i = 0; range && i < range.length; i += 2) {
     const index = range[i + 1] * width + range[i];
     colours[index] = mix(colours[index], palette.range, 0.55);
   }

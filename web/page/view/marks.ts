@@ -3,7 +3,9 @@ import type { Tile } from "tileway";
 import { indexOf } from "../model/scene.js";
 import { css, isLight, type Palette } from "./colours.js";
 import type { Point } from "./geometry.js";
-import { type Frame, outlineOf, trace } from "./tiles.js";
+import { type Frame, label, outlineOf, trace } from "./tiles.js";
+
+const BEAD_SCALE = 32;
 
 export function markerRadius(scale: number): number {
   return Math.min(Math.max(scale * 0.3, 12), 19);
@@ -17,23 +19,32 @@ function drawPath(context: CanvasRenderingContext2D, frame: Frame, palette: Pale
   const { tiles } = frame.answer.shown;
   const { scale } = frame.camera;
   const width = Math.min(Math.max(scale * 0.2, 2.5), 6);
-  // The memo's numbers on the path would be hidden, so the line stops short of them.
-  const clearance = frame.answer.memo && scale > 40 ? 0.3 : 0;
   context.beginPath();
-  let [x, y] = place(frame, frame.scene.start);
-  for (let i = 2; i < tiles.length; i += 2) {
-    const [nextX, nextY] = place(frame, [tiles[i], tiles[i + 1]]);
-    const [dx, dy] = [(nextX - x) * clearance, (nextY - y) * clearance];
-    if (clearance || i === 2) context.moveTo(x + dx, y + dy);
-    context.lineTo(nextX - dx, nextY - dy);
-    [x, y] = [nextX, nextY];
-  }
-  context.lineWidth = width + 3;
+for (let i = 0; i < tiles.length; i += 2) context.lineTo(...place(frame, [tiles[i], tiles[i + 1]]));
+context.lineWidth = width + 3;
   context.strokeStyle = css(palette.casing);
   context.stroke();
   context.lineWidth = width;
   context.strokeStyle = css(palette.path);
   context.stroke();
+}
+
+/** The path would hide the memo's numbers beneath it, so it carries them as beads. */
+function drawBeads(context: CanvasRenderingContext2D, frame: Frame, palette: Palette): void {
+  const { tiles } = frame.answer.shown;
+  if (!frame.answer.memo || frame.camera.scale < BEAD_SCALE) return;
+  const radius = markerRadius(frame.camera.scale);
+  context.font = `600 ${radius * 0.9}px system-ui, sans-serif`;
+  for (let i = 0; i < tiles.length; i += 2) {
+    const tile: Tile = [tiles[i], tiles[i + 1]];
+    const [x, y] = place(frame, tile);
+    context.beginPath();
+    context.arc(x, y, radius, 0, 2 * Math.PI);
+    context.fillStyle = css(palette.path);
+    context.fill();
+    context.fillStyle = css(palette.casing);
+    context.fillText(label(frame, indexOf(frame.scene, tile)), x, y + 1, radius * 1.7);
+  }
 }
 
 /** The two ends differ in shape and letter as well as in colour. */
@@ -59,8 +70,7 @@ function drawEnd(
   context.strokeStyle = "#fff";
   context.stroke();
   context.font = `700 ${radius * 1.1}px system-ui, sans-serif`;
-  context.textAlign = "center";
-  context.textBaseline = "middle";
+  
   context.fillStyle = isLight(colour) ? "#1b1f2a" : "#fff";
   context.fillText(end === "start" ? "S" : "G", x, y + 1);
 }
@@ -72,7 +82,10 @@ export function drawMarks(
   cursor?: Tile,
 ): void {
   context.lineCap = context.lineJoin = "round";
-  drawPath(context, frame, palette);
+  context.textAlign = "center";
+context.textBaseline = "middle";
+drawPath(context, frame, palette);
+drawBeads(context, frame, palette);
   drawEnd(context, frame, "start", palette.start);
   drawEnd(context, frame, "goal", palette.goal);
   if (!cursor) return;

@@ -40,7 +40,7 @@ export class Projection {
     this.y = geometry.y;
     if (!columns) return;
     const { levels, walls } = columns;
-    const relief = 1.7 + 0.07 * Math.sqrt(levels.length);
+    const relief = 0.6 + 0.12 * Math.sqrt(levels.length);
     const wall = levels.some(Boolean) ? 0 : WALL;
     const lift = (this.lift = new Float32Array(levels.length));
     this.tallest = BASE + relief;

@@ -95,7 +95,7 @@ export class Stage {
     const key = [visible, colours, answer.moves, devicePixelRatio];
     const backdrop = caches.backdrop.get(key, () => this.drawBackdrop(frame));
     const context = contextOf(this.canvas, camera);
-    context.drawImage(backdrop, 0, 0, camera.width, camera.height);
+    context.drawImage(backdrop, 0, 0, backdrop.width / devicePixelRatio, backdrop.height / devicePixelRatio);
     if (this.cursor && !contains(scene, this.cursor)) this.cursor = undefined;
     drawMarks(context, frame, palette, this.cursor);
   }
@@ -139,7 +139,7 @@ export class Stage {
   private drawBackdrop(frame: Frame): HTMLCanvasElement {
     const context = contextOf(this.backdrop, this.camera);
     context.fillStyle = css(this.palette.stage);
-    context.fillRect(0, 0, this.camera.width, this.camera.height);
+    context.fillRect(0, 0, this.camera.width + 1, this.camera.height + 1);
     this.detailed = frame.visible.length <= MAX_SHAPES;
     if (this.detailed) drawTiles(context, frame);
     else this.raster.draw(context, frame);

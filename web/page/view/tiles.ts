@@ -77,7 +77,7 @@ function short(value: number): string {
   return String(Math.abs(value) < 100 ? Math.round(value * 10) / 10 : Math.round(value));
 }
 
-function label({ scene, answer: { memo }, camera }: Frame, index: number): string {
+export function label({ scene, answer: { memo }, camera }: Frame, index: number): string {
   if (memo) return camera.scale >= MEMO_SCALE && memo[index] < Infinity ? short(memo[index]) : "";
   if (camera.scale < DIGIT_SCALE || scene.walls[index]) return "";
   const [height, cost] = [scene.heights[index], scene.costs[index]];
