@@ -31,7 +31,9 @@ def check_peer(name: str, case: Case, ours: Timing, theirs: Timing) -> None:
     if name != "easystar":
         check_costs(f"{name} on {case.name}", ours.costs, theirs.costs)
     # It takes a diagonal for 1.4 and is not exact, so its paths need only be valid.
-    elif not all(a * 0.999999 <= b < math.inf for a, b in zip(ours.costs, theirs.costs, strict=True)):
+    elif not all(
+        a * 0.999999 <= b < math.inf for a, b in zip(ours.costs, theirs.costs, strict=True)
+    ):
         raise Failure(f"{name} on {case.name}: a path is invalid, or cheaper than ours")
 
 

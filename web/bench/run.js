@@ -18,13 +18,17 @@ const require = createRequire(import.meta.url);
 /** @param {TileMap} map */
 function rowsOf(map) {
   const blocked = map.read("blocked");
-  return Array.from({ length: map.height }, (_, y) => [...blocked.subarray(y * map.width, (y + 1) * map.width)]);
+  return Array.from({ length: map.height }, (_, y) => [
+    ...blocked.subarray(y * map.width, (y + 1) * map.width),
+  ]);
 }
 
 /** @param {TileMap} map @param {import("tileway").Algorithm} algorithm @returns {Contestant} */
 function tileway(map, algorithm) {
   map.warm(algorithm);
-  return ([x0, y0, x1, y1]) => () => map.path([x0, y0], [x1, y1], { algorithm }).tiles;
+  return ([x0, y0, x1, y1]) =>
+    () =>
+      map.path([x0, y0], [x1, y1], { algorithm }).tiles;
 }
 
 /** @param {TileMap} map @param {string} kind @returns {Contestant} */

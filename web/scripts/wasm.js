@@ -61,7 +61,13 @@ function filesIn(folder, ending) {
  */
 async function compile(source, object) {
   const run = promisify(execFile);
-  const flags = [...target, ...compileFlags, ...(hot.test(source) ? ["-Os"] : ["-Oz", "-Dalways_inline=unused"]), "-flto", source];
+  const flags = [
+    ...target,
+    ...compileFlags,
+    ...(hot.test(source) ? ["-Os"] : ["-Oz", "-Dalways_inline=unused"]),
+    "-flto",
+    source,
+  ];
   const { stdout } = await run(clang, [...flags, "-E", "-P"], { maxBuffer: Infinity });
   const stamp = createHash("sha256").update(flags.join()).update(stdout).digest("hex");
   const stampFile = `${object}.stamp`;

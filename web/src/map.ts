@@ -61,7 +61,9 @@ export class TileMap extends Unit {
   /** Another kind of unit on the same tiles. Rules left out stay as they are. */
   withRules(rules: Rules = {}): Unit {
     argument.checkKeys(rules, ruleKeys);
-    const handle = this.core.call(() => createRules(this.core, this.handle, { ...this.given, ...rules }));
+    const handle = this.core.call(() =>
+      createRules(this.core, this.handle, { ...this.given, ...rules }),
+    );
     return new Unit(this.core, handle, handle, this);
   }
 

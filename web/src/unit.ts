@@ -209,9 +209,7 @@ export class Unit extends Resource {
     const { core, rules } = this;
     rules.check();
     const map = this.map.handle.pointer;
-    const searcher = core.output(
-      (out) => core.c.tw_searcher_create(map, 0, out, core.error),
-    );
+    const searcher = core.output((out) => core.c.tw_searcher_create(map, 0, out, core.error));
     return new Handle(searcher, core.c.tw_searcher_destroy, rules);
   }
 

@@ -10,7 +10,9 @@ const { tileCentre } = await load();
 
 function findChromium() {
   const names = ["chromium", "chromium-browser", "google-chrome"];
-  const places = process.env.PATH.split(delimiter).flatMap((folder) => names.map((name) => join(folder, name)));
+  const places = process.env.PATH.split(delimiter).flatMap((folder) =>
+    names.map((name) => join(folder, name)),
+  );
   const found = process.env.CHROMIUM ?? places.find(existsSync);
   if (!found) throw new Error("install Chromium (apt-get install chromium), or set CHROMIUM");
   return found;
@@ -19,7 +21,12 @@ function findChromium() {
 export async function startBrowser() {
   const browser = await chromium.launch({
     executablePath: findChromium(),
-    args: ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"],
+    args: [
+      "--disable-gpu",
+      "--disable-quic",
+      "--disable-background-networking",
+      "--disable-component-update",
+    ],
   });
   const server = await context({});
   const { port } = await server.serve({ servedir: join(root, "web"), host: "127.0.0.1", port: 0 });
@@ -34,7 +41,8 @@ export async function startBrowser() {
       page.on("pageerror", (error) => faults.push(error.message));
       page.on("console", (message) => message.type() === "error" && faults.push(message.text()));
       page.on("request", (request) => {
-        if (/^http/.test(request.url()) && !request.url().startsWith(origin)) faults.push(request.url());
+        if (/^http/.test(request.url()) && !request.url().startsWith(origin))
+          faults.push(request.url());
       });
       await page.goto(address);
       const driver = new Driver(page);
@@ -75,7 +83,9 @@ class Driver {
     await this.page.evaluate((entries) => {
       const dataTransfer = new DataTransfer();
       for (const [name, text] of entries) dataTransfer.items.add(new File([text], name));
-      document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }));
+      document.body.dispatchEvent(
+        new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }),
+      );
     }, Object.entries(files));
   }
 
@@ -89,7 +99,9 @@ class Driver {
     const [width, height] = (await this.text("name")).match(/(\d+) × (\d+)$/).slice(1);
     const grid = await this.page.locator("#grid").inputValue();
     const box = await this.page.locator("#map").boundingBox();
-    const edges = [0, 1, width - 2, width - 1].flatMap((x) => [0, 1, height - 2, height - 1].map((y) => tileCentre(grid, [x, y])));
+    const edges = [0, 1, width - 2, width - 1].flatMap((x) =>
+      [0, 1, height - 2, height - 1].map((y) => tileCentre(grid, [x, y])),
+    );
     const [xs, ys] = [0, 1].map((axis) => edges.map((centre) => centre[axis]));
     const span = (values) => Math.max(...values) - Math.min(...values) + 1.4;
     const middle = (values) => (Math.max(...values) + Math.min(...values)) / 2;
@@ -116,7 +128,10 @@ class Driver {
 
   /** Presses a button and keeps what it downloads in the scratch folder. */
   async download(selector) {
-    const [download] = await Promise.all([this.page.waitForEvent("download"), this.page.click(selector)]);
+    const [download] = await Promise.all([
+      this.page.waitForEvent("download"),
+      this.page.click(selector),
+    ]);
     const name = download.suggestedFilename();
     await download.saveAs(join(scratch, name));
     return { name, bytes: readFileSync(join(scratch, name)) };

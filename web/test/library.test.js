@@ -18,7 +18,11 @@ test("a path has a status, a cost and its tiles", () => {
 });
 
 test("text reads the same however it was saved", () => {
-  const saved = ["\uFEFF.#.\r\n...\r\n", "My level\n\n.#. \n...", "type octile\nheight 2\nwidth 3\nmap\n.@.\n..."];
+  const saved = [
+    "\uFEFF.#.\r\n...\r\n",
+    "My level\n\n.#. \n...",
+    "type octile\nheight 2\nwidth 3\nmap\n.@.\n...",
+  ];
   for (const text of [...saved, new TextEncoder().encode(saved[0])]) {
     assert.deepEqual([...parseMap(text).read("blocked")], [0, 1, 0, 0, 0, 0]);
   }
@@ -30,9 +34,27 @@ test("text reads the same however it was saved", () => {
 
 test("layers may be any array, or rows", () => {
   const numbers = [1, 9, 1, 1, 2, 1];
-  const kinds = [Uint8Array, Uint8ClampedArray, Int8Array, Int16Array, Uint16Array, Int32Array, Uint32Array, Float32Array, Float64Array, Array];
+  const kinds = [
+    Uint8Array,
+    Uint8ClampedArray,
+    Int8Array,
+    Int16Array,
+    Uint16Array,
+    Int32Array,
+    Uint32Array,
+    Float32Array,
+    Float64Array,
+    Array,
+  ];
   const part = Float32Array.from([7, ...numbers]).subarray(1);
-  for (const costs of [...kinds.map((kind) => kind.from(numbers)), part, [[1, 9, 1], [1, 2, 1]]]) {
+  for (const costs of [
+    ...kinds.map((kind) => kind.from(numbers)),
+    part,
+    [
+      [1, 9, 1],
+      [1, 2, 1],
+    ],
+  ]) {
     assert.deepEqual([...open(3, 2, { costs }).read("cost")], numbers);
   }
   const map = createMap({ blocked: [[false, true, false]] });
@@ -50,7 +72,13 @@ test("each query option reaches the library", () => {
   assert.equal(path({ stops: Int32Array.of(2, 0, 2, 1) }).cost, 8);
   assert.notEqual(path({ passOnly: [[4, 0]] }).status, "found");
   assert.equal(path({ blocked: [4, 0], closest: true }).status, "closest");
-  assert.equal(path({}, [[4, 0], [0, 2]]).cost, 2);
+  assert.equal(
+    path({}, [
+      [4, 0],
+      [0, 2],
+    ]).cost,
+    2,
+  );
   assert.equal(path({}, [[0, 1]]).cost, 1);
   assert.equal(path({ costOnly: true }).tiles.length, 0);
   assert.equal(path({ algorithm: "astar", maxWork: 1 }).status, "limit");
@@ -60,7 +88,14 @@ test("each query option reaches the library", () => {
 });
 
 test("kinds of unit share a map and its edits", () => {
-  const map = createMap({ terrain: [[0, 1, 0], [0, 0, 0]], grid: "square8", diagonal: 1.5 });
+  const map = createMap({
+    terrain: [
+      [0, 1, 0],
+      [0, 0, 0],
+    ],
+    grid: "square8",
+    diagonal: 1.5,
+  });
   const cost = (unit) => unit.path([0, 0], [2, 0]).cost;
   const walker = map.withRules({ terrainCosts: [1, Infinity] });
   const cutter = map.withRules({ terrainCosts: [1, Infinity], corners: "always", diagonal: 1.25 });
@@ -70,7 +105,8 @@ test("kinds of unit share a map and its edits", () => {
   assert.equal(cost(walker), 2);
   map.set("height", [1, 0], 3);
   const climbers = [{ maxUp: 2 }, { maxDown: 2 }, { maxSlope: 2 }, {}];
-  const reach = (rules) => map.withRules({ climb: "none", ...rules }).price([0, 0, 1, 0, 2, 0]).status;
+  const reach = (rules) =>
+    map.withRules({ climb: "none", ...rules }).price([0, 0, 1, 0, 2, 0]).status;
   assert.deepEqual(climbers.map(reach), ["no-path", "no-path", "no-path", "found"]);
   assert.deepEqual([map.get("height", [1, 0]), map.version], [3, 2]);
 });
@@ -91,7 +127,13 @@ test("edges, links and wrap", () => {
 
 test("batches, matrices, prices and waypoints", () => {
   const map = open(4, 4);
-  const [starts, goals] = [[[0, 0], [1, 0]], Int32Array.of(3, 3, 1, 2)];
+  const [starts, goals] = [
+    [
+      [0, 0],
+      [1, 0],
+    ],
+    Int32Array.of(3, 3, 1, 2),
+  ];
   assert.deepEqual(map.paths(starts, goals), [map.path([0, 0], [3, 3]), map.path([1, 0], [1, 2])]);
   assert.deepEqual(map.paths([], []), []);
   assert.deepEqual([...map.costMatrix(starts, goals)], [6, 3, 5, 2]);
@@ -106,7 +148,10 @@ test("a field holds every cheapest way", () => {
   const field = map.field({ to: [2, 1] });
   assert.deepEqual([...field.cost], [3, 2, 1, 2, 1, 0]);
   assert.deepEqual([...field.moves], [3, 3, 2, 1, 1, 0]);
-  assert.deepEqual([field.costAt([1, 0]), field.path([0, 0]).cost, field.countPaths([0, 0])], [2, 3, 3n]);
+  assert.deepEqual(
+    [field.costAt([1, 0]), field.path([0, 0]).cost, field.countPaths([0, 0])],
+    [2, 3, 3n],
+  );
   assert.deepEqual([...field.onPaths([1, 0])], [0, 1, 1, 0, 1, 1]);
   assert.equal(new Set(field.listPaths([0, 0], 10).map(String)).size, 3);
   assert.equal(field.listPaths([0, 0], 2).length, 2);

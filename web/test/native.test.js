@@ -10,8 +10,15 @@ const [width, height] = [70, 46];
 const models = {
   walls: { cell: () => ".", options: {} },
   costs: { cell: (random) => 1 + random(9), options: { values: "cost" } },
-  real: { cell: (random) => `${(1 + random(999)) / 37}`, comma: ",", options: { values: "cost", step: "mean" } },
-  heights: { cell: (random) => random(6), options: { values: "height", climb: "linear:2,0.5", maxUp: 4 } },
+  real: {
+    cell: (random) => `${(1 + random(999)) / 37}`,
+    comma: ",",
+    options: { values: "cost", step: "mean" },
+  },
+  heights: {
+    cell: (random) => random(6),
+    options: { values: "height", climb: "linear:2,0.5", maxUp: 4 },
+  },
   walking: { cell: (random) => random(10), options: { climb: "tobler", cellSize: 10, wrap: "x" } },
 };
 
@@ -29,7 +36,8 @@ for (const [name, { cell, comma = "", options }] of Object.entries(models)) {
   test(`paths and fields are the program's, with ${name}`, () => {
     const random = randomFrom(name.length);
     for (const grid of grids) {
-      const row = () => Array.from({ length: width }, () => (random(6) ? cell(random) : "#")).join(comma);
+      const row = () =>
+        Array.from({ length: width }, () => (random(6) ? cell(random) : "#")).join(comma);
       const text = Array.from({ length: height }, row).join("\n");
       const map = parseMap(text, { grid, ...options });
       const common = [scratchFile("map.txt", text), ...flagsOf({ grid, ...options }), "--json"];
@@ -37,7 +45,14 @@ for (const [name, { cell, comma = "", options }] of Object.entries(models)) {
       const listing = scratchFile("queries.csv", queries.join("\n"));
       const algorithms = ["auto", "dp", "astar", "bidirectional", "parallel"];
       for (const algorithm of name === "walls" ? [...algorithms, "jps"] : algorithms) {
-        const lines = program("batch", common[0], listing, ...common.slice(1), "--algorithm", algorithm);
+        const lines = program(
+          "batch",
+          common[0],
+          listing,
+          ...common.slice(1),
+          "--algorithm",
+          algorithm,
+        );
         const answers = lines.trim().split("\n").map(JSON.parse);
         queries.forEach(([x0, y0, x1, y1], i) => {
           const path = map.path([x0, y0], [x1, y1], { algorithm });
@@ -61,9 +76,17 @@ for (const [name, { cell, comma = "", options }] of Object.entries(models)) {
 
 test("generated maps are the program's", () => {
   for (const landscape of ["maze", "terrain"]) {
-    const text = program("generate", landscape, "--size", "55x30", "--seed", 9, "--grid", "hex-odd-r");
+    const text = program(
+      "generate",
+      landscape,
+      "--size",
+      "55x30",
+      "--seed",
+      9,
+      "--grid",
+      "hex-odd-r",
+    );
     const ours = generate(landscape, { width: 55, height: 30, seed: 9, grid: "hex-odd-r" });
     assert.equal(ours.toText(), parseMap(text, { values: "height" }).toText());
   }
 });
-

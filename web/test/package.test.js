@@ -12,7 +12,9 @@ const run = (cwd, file, ...words) => execFileSync(file, words, { cwd, encoding: 
 let packed;
 
 before(() => {
-  [packed] = JSON.parse(run(web, "npm", "pack", "--json", "--ignore-scripts", "--pack-destination", scratch));
+  [packed] = JSON.parse(
+    run(web, "npm", "pack", "--json", "--ignore-scripts", "--pack-destination", scratch),
+  );
   scratchFile("package.json", '{"type":"module"}');
   run(scratch, "npm", "install", "--offline", "--no-audit", `./${packed.filename}`);
 });
@@ -23,23 +25,37 @@ test("the package is under 100 kB and has the library's version", async () => {
 });
 
 test("the examples in the docs check as TypeScript and print what they say", () => {
-  const docs = ["docs/web.md", "web/README.md"].map((name) => readFileSync(join(root, name), "utf8"));
+  const docs = ["docs/web.md", "web/README.md"].map((name) =>
+    readFileSync(join(root, name), "utf8"),
+  );
   const examples = [...docs.join("").matchAll(/```js\n(.*?)```/gs)].map(([, code]) => code);
   assert.ok(examples.length >= 5);
   for (const code of examples) {
-    const promised = [...code.matchAll(/console\.log\(.*\/\/ (.*)/g)].map(([, line]) => `${line}\n`);
-    assert.equal(run(scratch, process.execPath, scratchFile("example.js", code)), promised.join(""));
+    const promised = [...code.matchAll(/console\.log\(.*\/\/ (.*)/g)].map(
+      ([, line]) => `${line}\n`,
+    );
+    assert.equal(
+      run(scratch, process.execPath, scratchFile("example.js", code)),
+      promised.join(""),
+    );
   }
   const files = examples.map((code, i) => scratchFile(`example${i}.ts`, code));
   const flags = ["--noEmit", "--strict", "--module", "nodenext", "--target", "es2022"];
-  const { stdout } = spawnSync(join(web, "node_modules/.bin/tsc"), [...flags, ...files], { cwd: scratch, encoding: "utf8" });
+  const { stdout } = spawnSync(join(web, "node_modules/.bin/tsc"), [...flags, ...files], {
+    cwd: scratch,
+    encoding: "utf8",
+  });
   assert.equal(stdout, "");
 });
 
 test("without a compiler the build says what to install", () => {
   const script = join(web, "scripts/build.js");
   const env = { ...process.env, TILEWAY_CLANG: join(scratch, "no-such-clang") };
-  const { status, stderr } = spawnSync(process.execPath, [script], { cwd: scratch, env, encoding: "utf8" });
+  const { status, stderr } = spawnSync(process.execPath, [script], {
+    cwd: scratch,
+    env,
+    encoding: "utf8",
+  });
   assert.equal(status, 1);
   assert.match(stderr, /apt-get install clang lld wasi-libc/);
 });

@@ -70,13 +70,18 @@ test("costs and heights together are saved as two files, and come back", async (
   await assertCostOn(desk, ".....4..\n".repeat(5), "--costs", costs);
 
   await page.click("#save");
-  const files = [await desk.download("text=Save both.txt"), await desk.download("text=Save both-costs.txt")];
+  const files = [
+    await desk.download("text=Save both.txt"),
+    await desk.download("text=Save both-costs.txt"),
+  ];
   await assertCost(desk, ...(await page.textContent("dialog code")).split(" ").slice(2));
   await page.click("text=Close");
   await desk.load("blank.txt", blank);
   await desk.drop({ [files[0].name]: String(files[0].bytes) });
   await desk.waitForText("message", "open both files together");
-  await desk.drop(Object.fromEntries(files.toReversed().map(({ name, bytes }) => [name, String(bytes)])));
+  await desk.drop(
+    Object.fromEntries(files.toReversed().map(({ name, bytes }) => [name, String(bytes)])),
+  );
   await desk.waitForText("name", "both.txt");
   assert.equal(await desk.cost(), 17);
   assert.equal((await desk.download("#picture")).bytes.toString("latin1", 1, 4), "PNG");
@@ -95,7 +100,11 @@ test("a Moving AI map opens, a doubtful file asks, and a bad one changes nothing
 
   const before = await desk.cost();
   const name = "<img src=x onerror=alert(1)>.txt";
-  const bad = { "line 2": "...\n.?.\n...\n", "off the map": `${title}..\n`, ladder: blank.replace("--grid", "--climb ladder --grid") };
+  const bad = {
+    "line 2": "...\n.?.\n...\n",
+    "off the map": `${title}..\n`,
+    ladder: blank.replace("--grid", "--climb ladder --grid"),
+  };
   for (const [cause, text] of Object.entries(bad)) {
     await desk.drop({ [name]: text });
     await desk.waitForText("message", cause);
@@ -115,7 +124,11 @@ test("a link carries the map, and a bad one changes nothing", async () => {
   await other.waitForText("name", "Shared map");
   assert.equal(await other.pixels(), await desk.pixels());
 
-  const bad = { damaged: link.slice(0, -9), "version v2": link.replace("#v1", "#v2"), "not a link": link.replace(/#.*/, "#%zz") };
+  const bad = {
+    damaged: link.slice(0, -9),
+    "version v2": link.replace("#v1", "#v2"),
+    "not a link": link.replace(/#.*/, "#%zz"),
+  };
   for (const [cause, address] of Object.entries(bad)) {
     await other.page.goto(address);
     await other.waitForText("message", cause);
@@ -133,7 +146,13 @@ test("a link and a saved map of version 1 still open, also from a file", async (
   const local = await browser.open({}, address);
   await local.waitForText("name", "Shared map · 4 × 3");
   const flags = ["--grid", "hex-odd-r", "--climb", "linear:2,0"];
-  await assertCostOn(local, "01#0\n0230\n0010\n", "--costs", scratchFile("costs.txt", "11#1\n1121\n1511\n"), ...flags);
+  await assertCostOn(
+    local,
+    "01#0\n0230\n0010\n",
+    "--costs",
+    scratchFile("costs.txt", "11#1\n1121\n1511\n"),
+    ...flags,
+  );
   assert.equal(await local.page.isChecked("#layer-memo"), true);
   await local.load("saved.txt", sample("saved-v1.txt"));
   await assertCostOn(local, "01#0\n0230\n0010\n", ...flags);
@@ -201,7 +220,12 @@ test("the keyboard alone paints, moves the goal and zooms", async () => {
 });
 
 test("touch on a dark phone: one finger paints and drags, two only zoom", async () => {
-  const phone = await browser.open({ viewport: { width: 360, height: 740 }, hasTouch: true, isMobile: true, colorScheme: "dark" });
+  const phone = await browser.open({
+    viewport: { width: 360, height: 740 },
+    hasTouch: true,
+    isMobile: true,
+    colorScheme: "dark",
+  });
   assert.equal(await phone.page.evaluate(() => document.documentElement.scrollWidth), 360);
   assert.equal(await phone.page.getAttribute("html", "data-theme"), "dark");
   await phone.load("touch.txt", blank);
@@ -210,7 +234,16 @@ test("touch on a dark phone: one finger paints and drags, two only zoom", async 
     const touchPoints = await Promise.all(tiles.map((tile) => phone.pointOf(tile)));
     await session.send("Input.dispatchTouchEvent", { type, touchPoints });
   };
-  for (const [from, to] of [[[3, 0], [3, 3]], [[7, 2], [7, 0]]]) {
+  for (const [from, to] of [
+    [
+      [3, 0],
+      [3, 3],
+    ],
+    [
+      [7, 2],
+      [7, 0],
+    ],
+  ]) {
     await touch("touchStart", from);
     await touch("touchMove", to);
     await touch("touchEnd");

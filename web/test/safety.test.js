@@ -52,7 +52,12 @@ test("results outlive growing memory and their map", () => {
   map.destroy();
   field.destroy();
   assert.deepEqual([...tiles, ...cost], [0, 0, 1, 0, 2, 0, 0, 1, 2]);
-  const late = [() => unit.path([0, 0], [1, 0]), () => field.next([1, 0]), () => field.cost, () => map.read("cost")];
+  const late = [
+    () => unit.path([0, 0], [1, 0]),
+    () => field.next([1, 0]),
+    () => field.cost,
+    () => map.read("cost"),
+  ];
   for (const call of late) assert.throws(call, /destroyed/);
 });
 
@@ -73,4 +78,3 @@ test("memory comes back, on destroy() and on garbage collection", async () => {
   }
   assert.ok(memory.buffer.byteLength <= 3 * needed);
 });
-

@@ -48,9 +48,9 @@ export const presets: Record<string, Preset> = {
     title: "Large mountain range",
     layers: ["explored"],
     make: ({ generate }, title) =>
-      sceneOf(
-        generate("terrain", { width: 512, height: 512, grid: "square8", seed: 5 }), title, {climb: "linear:2,0"},
-      ),
+      sceneOf(generate("terrain", { width: 512, height: 512, grid: "square8", seed: 5 }), title, {
+        climb: "linear:2,0",
+      }),
   },
   empty: {
     title: "Empty board",

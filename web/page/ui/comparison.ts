@@ -20,7 +20,10 @@ const MEASURE_MS = 25;
 
 function timeOf(run: () => unknown): number {
   let best = Infinity;
-  for (const until = performance.now() + MEASURE_MS; performance.now() < until || best === Infinity; ) {
+  for (
+    const until = performance.now() + MEASURE_MS;
+    performance.now() < until || best === Infinity;
+  ) {
     const began = performance.now();
     let runs = 0;
     do {
@@ -41,8 +44,8 @@ function measure({ editor: { map, scene } }: App, algorithm: Algorithm): HTMLEle
   const run = () => map.path(scene.start, scene.goal, { algorithm });
   try {
     const { cost, expanded } = run();
-const time = formatTime(timeOf(run));
-const texts = [cost < Infinity ? formatNumber(cost) : "none", formatNumber(expanded), time];
+    const time = formatTime(timeOf(run));
+    const texts = [cost < Infinity ? formatNumber(cost) : "none", formatNumber(expanded), time];
     return texts.map((textContent) => create("td", { textContent }));
   } catch (error) {
     const textContent = algorithm === "jps" ? "needs uniform costs" : "failed";

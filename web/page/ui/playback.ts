@@ -45,11 +45,11 @@ export function attachPlayback(app: App): void {
       `${formatNumber(shown.expanded)} of ${counted(result.expanded, "tile")} expanded`,
     );
     const pausable = Boolean(refusal) || !["jps", "auto"].includes(app.algorithm);
-for (const control of [button("play"), button("step"), scrubber]) control.disabled = !pausable;
-const note = pausable ? "" : "This one runs in one go; choose another to play it.";
-setText("refusal", refusal ? `Showing A* instead: ${refusal}.` : note);
-part("refusal").hidden = pausable && !refusal;
-if (!playing) return;
+    for (const control of [button("play"), button("step"), scrubber]) control.disabled = !pausable;
+    const note = pausable ? "" : "This one runs in one go; choose another to play it.";
+    setText("refusal", refusal ? `Showing A* instead: ${refusal}.` : note);
+    part("refusal").hidden = pausable && !refusal;
+    if (!playing) return;
     const tileMs = Math.min(PLAY_MS / result.expanded, MAX_TILE_MS);
     seek(playing.from + Math.floor((performance.now() - playing.since) / tileMs));
   });

@@ -18,7 +18,7 @@ export class Camera {
 
   fit(projection: Projection): void {
     const { left, top, right, bottom } = projection.bounds();
-    
+
     const across = (this.width - MARGIN) / (right - left);
     this.scale = Math.min(across, (this.height - MARGIN) / (bottom - top), MAX_SCALE);
     this.minScale = this.scale / 2;

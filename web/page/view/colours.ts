@@ -84,10 +84,10 @@ export function layerColours(
   const colours = ground.slice();
   if (memo) tintMemo(colours, memo, palette);
   const ends = [0, palette.start, palette.goal, palette.both];
-for (let i = 0; explored && i < explored.length; i++) {
-if (explored[i]) colours[i] = mix(colours[i], ends[explored[i]], 0.55);
-}
-for (let i = 0; range && i < range.length; i += 2) {
+  for (let i = 0; explored && i < explored.length; i++) {
+    if (explored[i]) colours[i] = mix(colours[i], ends[explored[i]], 0.55);
+  }
+  for (let i = 0; range && i < range.length; i += 2) {
     const index = range[i + 1] * width + range[i];
     colours[index] = mix(colours[index], palette.range, 0.55);
   }

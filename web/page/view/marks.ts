@@ -20,8 +20,9 @@ function drawPath(context: CanvasRenderingContext2D, frame: Frame, palette: Pale
   const { scale } = frame.camera;
   const width = Math.min(Math.max(scale * 0.2, 2.5), 6);
   context.beginPath();
-for (let i = 0; i < tiles.length; i += 2) context.lineTo(...place(frame, [tiles[i], tiles[i + 1]]));
-context.lineWidth = width + 3;
+  for (let i = 0; i < tiles.length; i += 2)
+    context.lineTo(...place(frame, [tiles[i], tiles[i + 1]]));
+  context.lineWidth = width + 3;
   context.strokeStyle = css(palette.casing);
   context.stroke();
   context.lineWidth = width;
@@ -70,7 +71,7 @@ function drawEnd(
   context.strokeStyle = "#fff";
   context.stroke();
   context.font = `700 ${radius * 1.1}px system-ui, sans-serif`;
-  
+
   context.fillStyle = isLight(colour) ? "#1b1f2a" : "#fff";
   context.fillText(end === "start" ? "S" : "G", x, y + 1);
 }
@@ -83,9 +84,9 @@ export function drawMarks(
 ): void {
   context.lineCap = context.lineJoin = "round";
   context.textAlign = "center";
-context.textBaseline = "middle";
-drawPath(context, frame, palette);
-drawBeads(context, frame, palette);
+  context.textBaseline = "middle";
+  drawPath(context, frame, palette);
+  drawBeads(context, frame, palette);
   drawEnd(context, frame, "start", palette.start);
   drawEnd(context, frame, "goal", palette.goal);
   if (!cursor) return;

@@ -95,7 +95,13 @@ export class Stage {
     const key = [visible, colours, answer.moves, devicePixelRatio];
     const backdrop = caches.backdrop.get(key, () => this.drawBackdrop(frame));
     const context = contextOf(this.canvas, camera);
-    context.drawImage(backdrop, 0, 0, backdrop.width / devicePixelRatio, backdrop.height / devicePixelRatio);
+    context.drawImage(
+      backdrop,
+      0,
+      0,
+      backdrop.width / devicePixelRatio,
+      backdrop.height / devicePixelRatio,
+    );
     if (this.cursor && !contains(scene, this.cursor)) this.cursor = undefined;
     drawMarks(context, frame, palette, this.cursor);
   }
