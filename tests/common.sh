@@ -79,7 +79,7 @@ configure() {
 
 # build NAME [TARGET...]
 build() {
-    quietly ninja -C "$out/$1" -j "$jobs" "${@:2}"
+    quietly ninja --quiet -C "$out/$1" -j "$jobs" "${@:2}"
 }
 
 configure_plain() {

@@ -14,7 +14,7 @@ typedef struct ledger {
 enum { HEADER = sizeof(max_align_t) };
 
 static bool is_refused(ledger *l) {
-    return ++l->requests == l->refused_request;
+    return atomic_fetch_add(&l->requests, 1) + 1 == l->refused_request;
 }
 
 static void *allocate(void *context, size_t size) {
@@ -23,7 +23,7 @@ static void *allocate(void *context, size_t size) {
     if (!block)
         return NULL;
     *(size_t *)block = size;
-    size_t bytes = l->bytes += size;
+    size_t bytes = atomic_fetch_add(&l->bytes, size) + size;
     if (bytes > l->peak)
         l->peak = bytes;
     /* Fresh pages are zero, which would hide a read of memory that was never written. */
