@@ -7,7 +7,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { CHUNK = 4096, MOST_NEIGHBOURS = 8 };
+enum { CHUNK = 512, MOST_NEIGHBOURS = 8 };
 
 typedef struct field_result {
     tw_field *field;
@@ -75,17 +75,25 @@ static void describe(printer *p, map_job *job, const void *data) {
     tw_map_info info = tw_map_describe(job->map);
     size_t width = (size_t)info.width;
     size_t tiles = width * (size_t)info.height;
-    size_t reached = 0;
-    double dearest = 0;
+    /* One total for each place in a chunk, so that the loop vectorises. */
+    double counts[CHUNK] = {0};
+    double highs[CHUNK] = {0};
     for (size_t first = 0; first < tiles; first += CHUNK) {
         double costs[CHUNK];
         size_t count = tiles - first < CHUNK ? tiles - first : CHUNK;
         read_costs(job, result->field,
                    (tw_tile){(int32_t)(first % width), (int32_t)(first / width)}, count, costs);
         for (size_t i = 0; i < count; i++) {
-            reached += costs[i] < INFINITY;
-            dearest = costs[i] < INFINITY && costs[i] > dearest ? costs[i] : dearest;
+            double cost = costs[i] < INFINITY ? costs[i] : 0;
+            counts[i] += costs[i] < INFINITY ? 1.0 : 0.0;
+            highs[i] = cost > highs[i] ? cost : highs[i];
         }
+    }
+    size_t reached = 0;
+    double dearest = 0;
+    for (size_t i = 0; i < CHUNK; i++) {
+        reached += (size_t)counts[i];
+        dearest = highs[i] > dearest ? highs[i] : dearest;
     }
     print_format(p, "found: %zu tile%s in reach %s the %s%s; the dearest costs ", reached,
                  reached == 1 ? "" : "s", result->query.from ? "from" : "of",

@@ -3,6 +3,7 @@
 
 #include <errno.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 static const command commands[] = {
@@ -79,5 +80,9 @@ int main(int argc, char **argv) {
     if (fflush(stdout) != 0 || ferror(stdout)) {
         fail("standard output: cannot write: %s", strerror(errno));
     }
+#ifdef QUICK_EXIT
+    _Exit(status); /* GDAL's exit handlers take longer than most searches */
+#else
     return status;
+#endif
 }
