@@ -3,9 +3,9 @@
 #include "base/error.h"
 
 /* What a graph may take for each tile, and on top of that for any map. */
-enum { BYTES_A_TILE = 6, SPARE_BYTES = 1 << 15, WORK_A_TILE = 3, SPARE_WORK = 1 << 15 };
+enum { BYTES_A_TILE = 6, SPARE_BYTES = 1 << 15, WORK_A_TILE = 4, SPARE_WORK = 1 << 15 };
 /* A node and an edge take about as long to make as so many loads of bits. */
-enum { NODE_WORK = 8, EDGE_WORK = 2 };
+enum { NODE_WORK = 10, EDGE_WORK = 2 };
 /* Few maps need more edges for each node, so no more are set aside. */
 enum { EDGES_A_NODE = 16 };
 
