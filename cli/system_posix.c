@@ -81,7 +81,7 @@ static _Noreturn void cannot_write(const char *path) {
 /* The file that a link points to, so that the link survives. */
 static char *resolve(const char *path) {
     char *target = realpath(path, NULL);
-    return target ? target : strcpy(allocate(strlen(path) + 1, 1), path);
+    return target ? target : memcpy(allocate(strlen(path) + 1, 1), path, strlen(path));
 }
 
 /* The target's folder followed by `name`. */

@@ -52,7 +52,7 @@ static tw_tile locate_for_flag(const map_job *job, const char *flag_name, tw_til
 
 tw_tiles flag_tiles(const map_job *job, const char *name) {
     size_t count = flag_count(job->args, name);
-    tw_tile *tiles = count ? allocate(count, sizeof *tiles) : NULL;
+    tw_tile *tiles = allocate(count, sizeof *tiles);
     for (size_t i = 0, cursor = 0; i < count; i++) {
         const char *text = flag_next(job->args, name, &cursor);
         if (!files_locate(job, name, text, &tiles[i]) && !read_name(text, 0, &tiles[i])) {

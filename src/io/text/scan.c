@@ -40,7 +40,8 @@ tw_status tw_lines_open(const char *text, size_t size, const tw_allocator *alloc
     if (!has_line_feed && size > 0 && text[size - 1] == '\n') {
         size--;
     }
-    *lines = (tw_lines){.rest = {text, text + size}, .line_end = has_line_feed ? '\n' : '\r'};
+    *lines = (tw_lines){
+        .rest = {text, text + size}, .line = {text, text}, .line_end = has_line_feed ? '\n' : '\r'};
     return TW_OK;
 }
 
