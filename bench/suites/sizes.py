@@ -3,7 +3,8 @@
 from dataclasses import replace
 
 import numpy as np
-from harness import Bench, Case, Query, at_most, check_costs
+from harness import Bench, Case, Query, at_most, check_costs, random_queries
+from harness.cases import write_map
 
 SIZES = [(55, 30), (512, 512), (2048, 2048), (8192, 8192)]
 COLUMNS = [
@@ -21,14 +22,24 @@ COLUMNS = [
 LARGE = 200_000
 
 
-def short_queries(case: Case) -> Case:
-    """Queries along open stretches of up to 12 tiles in the map's first 55 x 30 tiles."""
-    corner = case.open_tiles()[:30, :55]
-    queries = []
-    for y, x in np.argwhere(corner).tolist():
-        reach = int(np.cumprod(corner[y, x : x + 12]).sum())
-        queries.append(Query(x, y, x + reach - 1, y))
-    return replace(case, queries=queries)
+def short_queries(bench: Bench, case: Case) -> Case:
+    """Queries in a window of 24 x 24 open and blocked tiles whose paths cost at most 30."""
+    tiles = case.open_tiles()
+    width = tiles.shape[1]
+    # The window lies round the first side of a wall past the middle of the map.
+    middle = tiles.size // 2 - width // 2
+    y, x = divmod(middle + int(np.argmax(np.diff(tiles.ravel()[middle:]))), width)
+    top, left = max(y - 12, 0), max(x - 12, 0)
+    window = replace(case, path=bench.scratch / "window.map")
+    write_map(window.path, tiles[top : top + 24, left : left + 24])
+    queries = random_queries(window.open_tiles(), 500)
+    costs = bench.time("paths", replace(window, queries=queries)).costs
+    near = [
+        Query(x0 + left, y0 + top, x1 + left, y1 + top)
+        for (x0, y0, x1, y1), cost in zip(queries, costs, strict=True)
+        if cost <= 30
+    ]
+    return replace(case, queries=near)
 
 
 def measure(bench: Bench, case: Case, grid: str) -> dict[str, float]:
@@ -36,7 +47,7 @@ def measure(bench: Bench, case: Case, grid: str) -> dict[str, float]:
     astar = bench.time("paths", case, grid=grid, algorithm="astar")
     check_costs(f"auto against astar on {case.name}", auto.costs, astar.costs)
     peak = bench.program("paths", case, grid=grid, count_memory=1)["peak_bytes"]
-    short = short_queries(case)
+    short = short_queries(bench, case)
     tiles, setup_us = auto.figures["tiles"], auto.figures["setup_us"]
     figures = [
         setup_us / 1000,
@@ -58,7 +69,7 @@ def run(bench: Bench) -> None:
         for width, height in SIZES[:3] if bench.quick else SIZES:
             if not bench.wants(f"{shape}-{width}x{height}"):
                 continue
-            case = bench.generate(shape, width, height, 4 if width > 2000 else 50)
+            case = bench.generate(shape, width, height, 5 if width > 8000 else 20)
             for grid, maps in results.items():
                 maps[case.name] = measure(bench, case, grid)
                 if width * height > LARGE:

@@ -89,24 +89,20 @@ static void scatter(uint8_t *bits, uint64_t board, int64_t position, int64_t pit
     }
 }
 
-static void fill_line(const tw_line_layout *line, uint8_t *bits, const tw_rules *rules,
-                      tw_point step) {
+/* One board serves every straight along a row or a column. The hexes' slanted one needs its own. */
+static void fill_board(const tw_lines *lines, uint8_t *bits, const tw_rules *rules,
+                       tw_point corner) {
     const tw_layout *layout = &rules->map->layout;
-    tw_point down = step.row ? step : (tw_point){0, 1};
-    int32_t overhang = layout->hex ? 4 : 0;
-    for (int32_t top = 0; top < layout->rows; top += 8) {
-        int32_t row = down.row < 0 ? top + 7 : top;
-        for (int32_t column = -overhang; column < layout->columns + overhang; column += 8) {
-            tw_point corner = {column - tw_row_skew(layout, row), row};
-            uint64_t board = tw_open_board(rules, corner, down);
-            int64_t position = tw_line_position(line, corner);
-            if (step.row)
-                scatter(bits, transposed(board), position, line->per_q);
-            else if (step.q > 0)
-                scatter(bits, board, position, line->per_row);
-            else
-                scatter(bits, mirrored(board), position - 7, line->per_row);
-        }
+    uint64_t upright = tw_open_board(rules, corner, (tw_point){0, 1});
+    for (int direction = 0; direction < layout->directions; direction += 2) {
+        const tw_line_layout *line = &lines->along[direction / 2];
+        tw_point step = layout->delta[direction];
+        uint64_t board = step.q && step.row ? tw_open_board(rules, corner, step) : upright;
+        board = step.row ? transposed(board) : board;
+        bool backward = (step.row ? step.row : step.q) < 0;
+        scatter(bits, backward ? mirrored(board) : board,
+                tw_line_position(line, corner) - (backward ? 7 : 0),
+                step.row ? line->per_q : line->per_row);
     }
 }
 
@@ -115,8 +111,10 @@ uint8_t *tw_lines_fill(const tw_lines *lines, const tw_rules *rules) {
     if (lines->bytes > SIZE_MAX / 2)
         return NULL;
     uint8_t *bits = tw_alloc_zeroed(&rules->map->allocator, (size_t)lines->bytes, 1);
-    for (int direction = 0; bits && direction < layout->directions; direction += 2)
-        fill_line(&lines->along[direction / 2], bits, rules, layout->delta[direction]);
+    int32_t overhang = layout->hex ? 4 : 0; /* a board of hexes leans by half its width */
+    for (int32_t row = 0; bits && row < layout->rows; row += 8)
+        for (int32_t column = -overhang; column < layout->columns + overhang; column += 8)
+            fill_board(lines, bits, rules, (tw_point){column - tw_row_skew(layout, row), row});
     return bits;
 }
 

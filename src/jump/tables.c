@@ -35,7 +35,7 @@ tw_jump_tables *tw_jump_tables_of(const tw_rules *rules) {
 /* The work at `stage` that pays for the next. */
 static uint64_t price_of_next(const tw_rules *rules, tw_stage stage) {
     uint64_t cells = rules->map->layout.cells;
-    return stage == TW_STAGE_TILES ? cells / 4 : cells;
+    return stage == TW_STAGE_TILES ? cells / 8 : cells;
 }
 
 tw_scan tw_jump_tables_scan(const tw_jump_tables *tables, const tw_rules *rules, tw_stage stage,
