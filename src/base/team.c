@@ -104,7 +104,9 @@ static void dismiss(tw_team *team) {
 }
 
 static tw_status hire(tw_team *team, int wanted) {
-    if (team->workers && team->workers->process != tw_process_id())
+    /* Workers lost to a fork do harm only to a caller who would wake them or wait for them. */
+    bool needed = team->insist || !tw_team_is_awake(team);
+    if (team->workers && needed && team->workers->process != tw_process_id())
         dismiss(team);
     tw_workers *workers = team->workers;
     if (!workers) {
@@ -181,6 +183,15 @@ tw_status tw_team_run(tw_team *team, tw_job *job, void *argument, int count) {
     for (int index = 0; index < count; index++)
         job(argument, index);
     return TW_OK;
+}
+
+bool tw_team_is_awake(const tw_team *team) {
+#ifndef TW_NO_THREADS
+    if (team->workers)
+        return !tw_atomic_load(&team->workers->worker_asleep);
+#endif
+    (void)team;
+    return false;
 }
 
 int tw_team_width(tw_team *team) {

@@ -28,6 +28,8 @@ void tw_team_destroy(tw_team *team);
 /* Runs job(argument, i) for each i below `count`. With our own threads job 0 is the caller's.
  * Workers stay awake briefly after a run, so the next costs a fraction of a microsecond. */
 tw_status tw_team_run(tw_team *team, tw_job *job, void *argument, int count);
+/* Whether a job would start at once, with no thread to wake. */
+bool tw_team_is_awake(const tw_team *team);
 /* How many of the team's threads can really run at once. */
 int tw_team_width(tw_team *team);
 /* Whether this is the thread that called tw_team_run, given a job's index. */

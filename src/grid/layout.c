@@ -2,11 +2,6 @@
 
 #include "base/error.h"
 
-static const tw_point square4_deltas[] = {{1, 0}, {0, 1}, {-1, 0}, {0, -1}};
-static const tw_point square8_deltas[] = {{1, 0},  {1, 1},   {0, 1},  {-1, 1},
-                                          {-1, 0}, {-1, -1}, {0, -1}, {1, -1}};
-static const tw_point hex_deltas[] = {{1, 0}, {0, 1}, {-1, 1}, {-1, 0}, {0, -1}, {1, -1}};
-
 int tw_direction_count(tw_grid grid) {
     return grid == TW_SQUARE4 ? 4 : grid == TW_SQUARE8 ? 8 : 6;
 }
@@ -69,13 +64,10 @@ tw_status tw_layout_init(tw_layout *layout, const tw_map_options *options, tw_er
     uint32_t margin = (uint32_t)layout->stride + 1 + TW_PLANE_SLACK;
     layout->origin = margin;
     layout->cells = (2 * margin + (uint32_t)(layout->rows * layout->stride) + 255) & ~255U;
-    const tw_point *deltas = directions == 4   ? square4_deltas
-                             : directions == 8 ? square8_deltas
-                                               : hex_deltas;
     for (int d = 0; d < directions; d++) {
-        layout->delta[d] = deltas[d];
-        layout->direction_of[deltas[d].row + 1][deltas[d].q + 1] = (uint8_t)d;
-        layout->offset[d] = deltas[d].row * layout->stride + deltas[d].q;
+        tw_point delta = layout->delta[d] = tw_delta(directions, d);
+        layout->direction_of[delta.row + 1][delta.q + 1] = (uint8_t)d;
+        layout->offset[d] = delta.row * layout->stride + delta.q;
     }
     return TW_OK;
 }

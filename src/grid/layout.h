@@ -58,6 +58,13 @@ static TW_INLINE bool tw_on_map(const tw_layout *layout, tw_tile tile) {
            (uint32_t)tile.y < (uint32_t)layout->height;
 }
 
+/* Folds to a constant when its arguments are constants, which layout->delta cannot. */
+static TW_INLINE tw_point tw_delta(int directions, int direction) {
+    static const tw_point square[] = {{1, 0},  {1, 1},   {0, 1},  {-1, 1}, {-1, 0}, {-1, -1}, {0, -1}, {1, -1}};
+    static const tw_point hex[] = {{1, 0}, {0, 1}, {-1, 1}, {-1, 0}, {0, -1}, {1, -1}};
+    return directions == 6 ? hex[direction] : square[direction * (8 / directions)];
+}
+
 static TW_INLINE int tw_opposite(int direction, int directions) {
     return direction + (direction < directions / 2 ? directions / 2 : -directions / 2);
 }

@@ -29,13 +29,14 @@ void tw_labels_destroy(tw_labels *labels, const tw_allocator *allocator);
 
 /* Must be called for every cell that gets a label. */
 static TW_INLINE void tw_touch(tw_labels *labels, tw_cell cell) {
-    uint32_t chunk = cell / TW_CHUNK, count = labels->touched_count;
-    labels->touched[count] = chunk;
-    labels->touched_count = count + !labels->is_touched[chunk];
-    labels->is_touched[chunk] = true;
+    uint32_t chunk = cell / TW_CHUNK;
+    if (TW_UNLIKELY(!labels->is_touched[chunk])) {
+        labels->is_touched[chunk] = true;
+        labels->touched[labels->touched_count++] = chunk;
+    }
 }
 
-static TW_INLINE uint64_t tw_label(const tw_labels *labels, bool whole, tw_cell cell) {
+static TW_INLINE uint64_t tw_label(const tw_labels *labels, bool whole, size_t cell) {
     return whole ? ((const uint32_t *)labels->plane)[cell]
                  : ((const uint64_t *)labels->plane)[cell];
 }

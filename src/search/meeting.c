@@ -3,26 +3,38 @@
 #include "base/error.h"
 
 enum {
-    LEAST_ROUND = 32,         /* cells a side */
-    MOST_ROUND = 1 << 16,     /* keeps progress reports frequent */
-    ROUND_FRACTION = 8,       /* of the work so far: few rounds, and little done past the meeting */
-    LEAST_SHARED_ROUND = 256, /* fewer cells do not repay handing a side to another core */
-    LONG_SEARCH = 256         /* cells a side before the second thread is worth waking */
+    MOST_ROUND = 1 << 15, /* cells a side; keeps progress reports frequent */
+    ROUND_COST = 48,      /* of ending a round on two threads, in cells' worth of time */
+    LEAST_SHARED_ROUND = 64,
+    LONG_SEARCH = 512 /* cells a side before a sleeping thread is worth waking */
 };
+
+/* What a side is asked and what it answers: one cache line, which is all that crosses between cores
+ * in most rounds. */
+typedef struct report {
+    char apart[64];
+    uint32_t quota, touched_count;
+    uint64_t expanded;
+    double lowest; /* priority */
+    tw_status status;
+} report;
 
 typedef struct meeting {
     tw_searcher *searcher;
     tw_second_thread second_thread;
-    uint64_t round_end; /* what each side will have expanded */
-    uint64_t quota[2];
     bool keep_labels;
+    report reports[2];
+    char apart[64];
+    uint64_t round_start, round_end; /* in cells that each side has expanded */
+    uint32_t distance;
     tw_cell best;
     double best_sum;
-    /* Chunks that both sides have touched. The sides' own flags are not read, since that would pull
-     * them from the other core's cache. */
+    /* The sides' own flags of touched chunks are not read, since that would pull them from the other
+     * core's cache. */
     uint8_t *sides_in_chunk;
     TW_LIST(uint32_t) seen, shared;
     uint32_t noted[2]; /* how many of each side's chunks are in `sides_in_chunk` */
+    tw_labels labels[2]; /* copies, for their arrays */
 } meeting;
 
 static void clean_meeting(void *scratch, const tw_allocator *allocator) {
@@ -46,6 +58,7 @@ tw_status tw_meeting_begin(tw_searcher *searcher, tw_walk walk, tw_cell start,
     state->searcher = searcher;
     state->second_thread = second_thread;
     state->round_end = 0;
+    state->reports[0] = state->reports[1] = (report){0};
     state->best_sum = INFINITY;
 
     tw_search *forward, *backward;
@@ -55,6 +68,9 @@ tw_status tw_meeting_begin(tw_searcher *searcher, tw_walk walk, tw_cell start,
     forward->toward = backward->away =
         tw_target_of(&forward->walk, goals->count == 1 ? goals->items[0] : TW_NO_CELL);
     backward->toward = forward->away = tw_target_of(&backward->walk, start);
+    state->labels[0] = *forward->labels;
+    state->labels[1] = *backward->labels;
+    state->distance = goals->count > 1 ? 0 : (uint32_t)tw_distance(&searcher->map->layout, forward->toward.point, forward->away.point);
     for (size_t i = 0; i < goals->count; i++)
         TW_TRY(tw_search_seed(backward, goals->items[i], 0));
     return tw_search_seed(forward, start, 0);
@@ -62,33 +78,45 @@ tw_status tw_meeting_begin(tw_searcher *searcher, tw_walk walk, tw_cell start,
 
 static void expand_side(void *argument, int end) {
     meeting *state = argument;
-    tw_side *side = &state->searcher->sides[end];
-    side->halt = tw_expand(&side->search, (uint32_t)state->quota[end]);
-    side->lowest = tw_lowest_priority(&side->search);
+    tw_search *search = &state->searcher->sides[end].search;
+    report *news = &state->reports[end];
+    tw_status status = tw_status_of_halt(tw_expand(search, news->quota));
+    news->lowest = tw_lowest_priority(search);
+    news->status = status;
+    news->expanded = search->expanded;
+    news->touched_count = search->labels->touched_count;
 }
 
 /* Each thread traces and clears what is in its own cache. */
 static void finish_side(void *argument, int end) {
     meeting *state = argument;
-    tw_side *side = &state->searcher->sides[end];
+    tw_searcher *searcher = state->searcher;
+    tw_side *side = &searcher->sides[end];
+    const tw_walk *walk = &side->search.walk;
     side->traced.count = 0;
-    tw_status status =
-        end == 0
-            ? tw_trace_to(&state->searcher->route, &side->search.walk, &side->labels, state->best)
-            : tw_trace(&side->traced, &side->search.walk, &side->labels, state->best);
-    side->halt = status < 0 ? TW_HALT_NO_MEMORY : TW_HALT_ARRIVED;
+    state->reports[end].status = end == 0
+                                     ? tw_trace_to(&searcher->route, walk, &side->labels, state->best)
+                                     : tw_trace(&side->traced, walk, &side->labels, state->best);
     if (!state->keep_labels) {
         tw_labels_clear(&side->labels);
         tw_queue_clear(&side->search.queue);
     }
 }
 
+static bool is_worth_sharing(const meeting *state) {
+    tw_team *team = &state->searcher->team;
+    if (state->second_thread != TW_THREAD_IF_LONG)
+        return state->second_thread == TW_THREAD_FORCED;
+    if (state->round_end - state->round_start < LEAST_SHARED_ROUND)
+        return false;
+    bool proved_long = state->round_end + 4 * (uint64_t)state->distance > LONG_SEARCH;
+    return (proved_long || tw_team_is_awake(team)) && tw_team_width(team) > 1;
+}
+
 static tw_status run_both_sides(meeting *state, tw_job *job) {
     tw_team *team = &state->searcher->team;
-    bool forced = state->second_thread == TW_THREAD_FORCED;
-    if (forced || (state->second_thread == TW_THREAD_IF_LONG && state->round_end > LONG_SEARCH &&
-                   tw_team_width(team) > 1)) {
-        team->insist = forced;
+    if (is_worth_sharing(state)) {
+        team->insist = state->second_thread == TW_THREAD_FORCED;
         tw_status status = tw_team_run(team, job, state, 2);
         team->insist = false;
         TW_TRY(status);
@@ -96,19 +124,18 @@ static tw_status run_both_sides(meeting *state, tw_job *job) {
         job(state, 0);
         job(state, 1);
     }
-    for (int end = 0; end < 2; end++)
-        TW_TRY(tw_status_of_halt(state->searcher->sides[end].halt));
+    TW_TRY(state->reports[0].status);
+    TW_TRY(state->reports[1].status);
     return TW_OK;
 }
 
 static bool note_new_chunks(meeting *state, int end) {
     const tw_allocator *allocator = state->searcher->allocator;
-    const tw_labels *labels = &state->searcher->sides[end].labels;
-    uint32_t count = labels->touched_count;
+    uint32_t count = state->reports[end].touched_count;
     if (!TW_RESERVE(allocator, &state->seen, count - state->noted[end]))
         return false;
     for (uint32_t i = state->noted[end]; i < count; i++) {
-        uint32_t chunk = labels->touched[i];
+        uint32_t chunk = state->labels[end].touched[i];
         state->seen.items[state->seen.count++] = chunk;
         if (state->sides_in_chunk[chunk]++ && !TW_PUSH(allocator, &state->shared, chunk))
             return false;
@@ -117,17 +144,23 @@ static bool note_new_chunks(meeting *state, int end) {
     return true;
 }
 
+static TW_INLINE bool has_meeting(const tw_labels labels[2], bool whole, tw_cell first) {
+    int met = 0;
+    for (size_t cell = first; cell < (size_t)first + TW_CHUNK; cell++)
+        met |= (tw_label(&labels[0], whole, cell) != 0) & (tw_label(&labels[1], whole, cell) != 0);
+    return met;
+}
+
 static void find_best_meeting(meeting *state) {
-    const tw_side *sides = state->searcher->sides;
-    const tw_labels *forward = &sides[0].labels, *backward = &sides[1].labels;
+    const tw_labels *labels = state->labels;
     for (size_t i = 0; i < state->shared.count; i++) {
-        uint32_t chunk = state->shared.items[i];
-        uint32_t both = tw_reached_in_chunk(forward, chunk) & tw_reached_in_chunk(backward, chunk);
-        for (; both; both &= both - 1) {
-            tw_cell cell = chunk * TW_CHUNK + (tw_cell)tw_lowest_bit(both);
-            double before = tw_sum_at(forward, cell), after = tw_sum_at(backward, cell);
+        tw_cell first = state->shared.items[i] * TW_CHUNK;
+        if (!(labels->whole ? has_meeting(labels, true, first) : has_meeting(labels, false, first)))
+            continue;
+        for (tw_cell cell = first; cell < first + TW_CHUNK; cell++) {
+            double before = tw_sum_at(&labels[0], cell), after = tw_sum_at(&labels[1], cell);
             if (before + after < state->best_sum &&
-                tw_passes(&sides[0].search.walk, cell, TW_MIN(before, after))) {
+                tw_passes(&state->searcher->sides[0].search.walk, cell, TW_MIN(before, after))) {
                 state->best_sum = before + after;
                 state->best = cell;
             }
@@ -135,54 +168,61 @@ static void find_best_meeting(meeting *state) {
     }
 }
 
-static uint64_t round_size(uint64_t done) {
-    uint64_t least = done < LONG_SEARCH ? LEAST_ROUND : LEAST_SHARED_ROUND;
-    return TW_MIN(TW_MAX(done / ROUND_FRACTION, least), MOST_ROUND);
+/* Long rounds run past the meeting and short ones wait too often; the square root balances the two.
+ * No meeting can come before each side has gone half the distance. */
+static uint64_t round_size(const meeting *state) {
+    if (state->round_end == 0)
+        return TW_MIN(state->distance / 2 + 1, MOST_ROUND);
+    double done = (double)state->round_end;
+    double size = TW_MIN(sqrt(4 * ROUND_COST * done), done + 8);
+    return (uint64_t)TW_MIN(TW_MAX(size, done / 32), MOST_ROUND);
 }
 
 /* Does as much of the current round as the allowance covers; TW_LIMIT if that is not all. */
 static tw_status run_round(meeting *state, uint64_t *allowance) {
-    tw_side *sides = state->searcher->sides;
-    uint64_t before = sides[0].search.expanded + sides[1].search.expanded, left = *allowance;
-    if (before == 2 * state->round_end)
-        state->round_end += round_size(state->round_end);
+    report *reports = state->reports;
+    uint64_t before = reports[0].expanded + reports[1].expanded, left = *allowance;
+    if (before == 2 * state->round_end) {
+        state->round_start = state->round_end;
+        state->round_end += round_size(state);
+    }
     for (int end = 0; end < 2; end++) {
-        state->quota[end] = TW_MIN(state->round_end - sides[end].search.expanded, left);
-        left -= state->quota[end];
+        reports[end].quota = (uint32_t)TW_MIN(state->round_end - reports[end].expanded, left);
+        left -= reports[end].quota;
     }
     TW_TRY(run_both_sides(state, expand_side));
-    *allowance -= sides[0].search.expanded + sides[1].search.expanded - before;
+    *allowance -= reports[0].expanded + reports[1].expanded - before;
     for (int end = 0; end < 2; end++)
-        if (sides[end].search.expanded < state->round_end && sides[end].lowest < INFINITY)
+        if (reports[end].expanded < state->round_end && reports[end].lowest < INFINITY)
             return TW_LIMIT;
     return TW_OK;
 }
 
+/* A cheaper path would have to cost half the two lowest priorities; a whole one, 1 less than this. */
+static bool is_proved(const meeting *state) {
+    double lowest = state->reports[0].lowest + state->reports[1].lowest;
+    return lowest + state->labels->whole >= 2 * state->best_sum;
+}
+
 tw_status tw_meeting_run(tw_searcher *searcher, uint64_t *allowance, bool keep_labels) {
     meeting *state = searcher->scratch[TW_SCRATCH_MEETING].block;
-    tw_side *sides = searcher->sides;
     do {
-        if (*allowance == 0)
-            return TW_LIMIT;
         if (state->round_end >= MOST_ROUND)
-            TW_TRY(tw_report_progress(searcher, 2.0 * (double)state->round_end /
-                                                    searcher->map->layout.cells));
-        tw_status status = run_round(state, allowance);
-        if (status == TW_LIMIT)
-            continue;
-        TW_TRY(status);
+            TW_TRY(tw_report_progress(searcher,
+                                      2.0 * (double)state->round_end / searcher->map->layout.cells));
+        tw_status status = *allowance ? run_round(state, allowance) : TW_LIMIT;
+        if (status != TW_OK)
+            return status;
         if (!note_new_chunks(state, 0) || !note_new_chunks(state, 1))
             return TW_ERROR_MEMORY;
         find_best_meeting(state);
-        if (sides[0].lowest + sides[1].lowest >= 2 * state->best_sum)
-            break;
-    } while (true);
+    } while (!is_proved(state));
     if (state->best_sum == INFINITY)
         return TW_NO_PATH;
 
     state->keep_labels = keep_labels;
     TW_TRY(run_both_sides(state, finish_side));
-    const tw_route *rest = &sides[1].traced;
+    const tw_route *rest = &searcher->sides[1].traced;
     if (!TW_RESERVE(searcher->allocator, &searcher->route, rest->count))
         return TW_ERROR_MEMORY;
     for (size_t i = 0; i < rest->count; i++)

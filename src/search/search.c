@@ -26,6 +26,7 @@ void tw_search_begin(tw_search *search, tw_walk walk, tw_labels *labels) {
     search->goal = TW_NO_CELL;
     search->limit = INFINITY;
     search->expanded = 0;
+    search->coarseness = 0;
     tw_queue_clear(&search->queue);
 }
 
@@ -37,7 +38,10 @@ static TW_INLINE bool is_rounded(const tw_search *search) {
     return is_guided(search) && !search->walk.pricing->integral;
 }
 
-/* A whole key carries its sum, which tells a stale entry at a glance. */
+/* A whole key ends with bits of its sum, which tell a stale entry at a glance. */
+static TW_INLINE uint64_t whole_key(int coarseness, uint32_t priority, uint32_t sum) {
+    return ((uint64_t)priority << 32 | (uint32_t)(sum << coarseness)) >> coarseness;
+}
 static TW_INLINE uint64_t key_of(const tw_search *search, bool whole, tw_cell cell, double sum) {
     double priority = sum;
     if (is_guided(search)) {
@@ -48,7 +52,7 @@ static TW_INLINE uint64_t key_of(const tw_search *search, bool whole, tw_cell ce
         else
             priority += !whole && is_rounded(search) ? ahead * TIE_BREAK : ahead;
     }
-    return whole ? (uint64_t)(int64_t)priority << 32 | (uint32_t)sum
+    return whole ? whole_key(search->coarseness, (uint32_t)priority, (uint32_t)sum)
                  : tw_real_key(TW_MAX(priority, 0.0));
 }
 
@@ -69,6 +73,8 @@ tw_status tw_search_seed(tw_search *search, tw_cell cell, double sum) {
         return TW_OK;
     if (whole && sum > TW_WHOLE_LIMIT)
         return TW_ERROR_TOO_LARGE;
+    if (whole && !search->balanced)
+        search->coarseness = tw_highest_bit((uint64_t)search->walk.pricing->least_across / 2 | 1);
     return enqueue(search, whole, cell, sum) ? TW_OK : TW_ERROR_MEMORY;
 }
 
@@ -103,9 +109,13 @@ static TW_INLINE tw_halt relax_any(tw_search *search, bool whole, int directions
     return TW_HALT_PAUSED;
 }
 
-/* The whole pricing and the estimates as integers. */
+/* What the regular kernels need of a search, as integers that no store can alias. */
 typedef struct whole_form {
-    uint32_t length[8];
+    const uint8_t *moves;
+ bool guided, balanced;
+ int coarseness;
+ tw_point toward, away;
+ uint32_t length[2]; /* straight and slanted */
     uint32_t near_share, far_share; /* of the ground of the cell left and the one reached */
     uint32_t up, down;              /* per unit that the cell reached lies above or below */
     int32_t free_rise;
@@ -116,18 +126,17 @@ typedef struct whole_form {
 static TW_INLINE whole_form whole_form_of(const tw_search *search) {
     const tw_pricing *pricing = search->walk.pricing;
     bool backward = search->walk.backward;
-    whole_form form = {.near_share = pricing->mean || backward,
+    whole_form form = {.moves = search->walk.rules->moves[backward], .guided = is_guided(search), .balanced = search->balanced, .coarseness = search->coarseness, .toward = search->toward.point, .away = search->away.point,.near_share = pricing->mean || backward,
                        .far_share = pricing->mean || !backward,
                        .free_rise = (int32_t)pricing->free_rise,
                        .limit = (uint32_t)TW_MIN(search->limit, TW_WHOLE_LIMIT)};
-    for (int d = 0; d < 8; d++)
-        form.length[d] = (uint32_t)pricing->length[d] >> pricing->mean;
     if (pricing->kind == TW_HEIGHTS) {
         form.up = (uint32_t)(backward ? pricing->down : pricing->up);
         form.down = (uint32_t)(backward ? pricing->up : pricing->down);
     }
     for (int slanted = 0; slanted < 2; slanted++) {
-        uint32_t rate = (uint32_t)(slanted ? pricing->least_slanted : pricing->least_across);
+        form.length[slanted] = (uint32_t)pricing->length[slanted] >> pricing->mean;
+ uint32_t rate = (uint32_t)(slanted ? pricing->least_slanted : pricing->least_across);
         form.ahead[slanted] = search->toward.cell != TW_NO_CELL ? rate : 0;
         form.behind[slanted] = search->away.cell != TW_NO_CELL ? rate : 0;
     }
@@ -135,14 +144,14 @@ static TW_INLINE whole_form whole_form_of(const tw_search *search) {
 }
 
 static TW_INLINE uint32_t whole_step(const whole_form *form, const tw_pricing *pricing,
-                                     tw_cost_kind kind, tw_cell cell, tw_cell next, int direction) {
-    uint32_t cost = form->length[direction];
+                                     tw_cost_kind kind, ptrdiff_t cell, ptrdiff_t offset, bool slanted) {
+ uint32_t cost = form->length[slanted];
     const int16_t *ground = pricing->ground.whole, *heights = pricing->heights.whole;
     if (kind == TW_TILES || (kind == TW_HEIGHTS && ground))
         cost *=
-            form->near_share * (uint32_t)ground[cell] + form->far_share * (uint32_t)ground[next];
+            form->near_share * (uint32_t)ground[cell] + form->far_share * (uint32_t)ground[cell + offset];
     if (kind == TW_HEIGHTS) {
-        int32_t rise = heights[next] - heights[cell];
+        int32_t rise = heights[cell + offset] - heights[cell];
         cost +=
             (rise > 0 ? form->up : form->down) * (uint32_t)TW_MAX(abs(rise) - form->free_rise, 0);
     }
@@ -163,40 +172,57 @@ static TW_INLINE tw_halt relax_whole(tw_search *search, const whole_form *form,
                                      const tw_layout *layout, int directions, tw_cost_kind kind,
                                      tw_cell cell, uint32_t label) {
     const tw_pricing *pricing = search->walk.pricing;
-    const uint32_t *labels = search->labels->plane;
+    const uint32_t *labels = (const uint32_t *)search->labels->plane + cell;
     unsigned gains = 0;
     TW_UNROLL
-    for (int d = 0; d < directions; d++) {
-        tw_cell next = cell + (tw_cell)layout->offset[d];
-        gains |= (unsigned)(label - whole_step(form, pricing, kind, cell, next, d) > labels[next])
-                 << d;
+    for (int d = directions - 1; d >= 0; d--) {
+        ptrdiff_t offset = tw_delta(directions, d).row * (ptrdiff_t)layout->stride + tw_delta(directions, d).q;
+        uint32_t offer = label - whole_step(form, pricing, kind, cell, offset, directions == 8 && d % 2);
+        gains += gains + (offer > labels[offset]);
     }
-    gains &= search->walk.rules->moves[search->walk.backward][cell];
+    gains &= form->moves[cell];
     if (!gains)
         return TW_HALT_PAUSED;
-    if (TW_UNLIKELY(
-            !tw_queue_reserve(&search->queue, &search->walk.rules->map->allocator, 8, false)))
+    if (TW_UNLIKELY(!tw_queue_reserve(&search->queue, &search->walk.rules->map->allocator, 8, false)))
         return TW_HALT_NO_MEMORY;
 
     tw_point origin = tw_point_of(layout, cell);
     for (; gains; gains &= gains - 1) {
         int d = tw_lowest_bit(gains);
         tw_cell next = cell + (tw_cell)layout->offset[d];
-        uint32_t sum = ~label + whole_step(form, pricing, kind, cell, next, d);
+        uint32_t sum = ~label + whole_step(form, pricing, kind, cell, layout->offset[d], directions == 8 && d % 2);
         if (TW_UNLIKELY(sum > form->limit)) {
             if (sum > search->limit)
                 continue;
             return TW_HALT_OVERFLOW;
         }
         tw_point point = tw_point_plus(origin, layout->delta[d]);
-        uint32_t priority =
-            sum + whole_estimate(form->ahead, directions, point, search->toward.point);
-        if (search->balanced)
-            priority += sum - whole_estimate(form->behind, directions, point, search->away.point);
+        uint32_t priority = sum;
+        if (form->guided)
+            priority += whole_estimate(form->ahead, directions, point, form->toward);
+        if (form->balanced)
+            priority += sum - whole_estimate(form->behind, directions, point, form->away);
         tw_set_label(search->labels, true, next, ~sum);
-        tw_queue_push(&search->queue, (uint64_t)priority << 32 | sum, next);
+        tw_queue_push(&search->queue, whole_key(form->coarseness, priority, sum), next);
     }
     return TW_HALT_PAUSED;
+}
+
+typedef enum verdict { EXPAND, SKIP, ARRIVED } verdict;
+
+/* The goal is settled once the rank reaches its sum. Until then its rank's order is rough. */
+static TW_INLINE verdict judge_whole(const tw_search *search, int coarseness, tw_entry entry,
+                                     uint32_t label) {
+    uint32_t at_goal = ~(uint32_t)tw_label(search->labels, true, search->goal);
+    if (TW_UNLIKELY(entry.key >> (32 - coarseness) >= at_goal))
+        return search->queue.rank << coarseness >= at_goal ? ARRIVED : SKIP;
+    return (~label ^ (uint32_t)entry.key) << coarseness ? SKIP : EXPAND;
+}
+
+static TW_INLINE verdict judge_real(const tw_search *search, tw_entry entry, uint64_t label) {
+    if (entry.key != key_of(search, false, entry.cell, tw_sum_of_label(false, label)))
+        return SKIP;
+    return entry.cell == search->goal ? ARRIVED : EXPAND;
 }
 
 /* `regular` promises whole sums and steps that the moves plane tells in full. */
@@ -204,25 +230,26 @@ static TW_INLINE tw_halt expand(tw_search *search, uint32_t allowance, bool whol
                                 int directions, tw_cost_kind kind) {
     const tw_layout layout = search->walk.rules->map->layout;
     const whole_form form = regular ? whole_form_of(search) : (whole_form){0};
+    const int coarseness = search->coarseness;
     tw_halt halt = TW_HALT_PAUSED;
     uint32_t expanded = 0;
     while (halt == TW_HALT_PAUSED && expanded < allowance) {
         tw_entry entry;
         if (!(whole ? tw_queue_pop(&search->queue, &entry)
                     : tw_queue_pop_exact(&search->queue, &entry))) {
-            halt = TW_HALT_EXHAUSTED;
+            halt = tw_label(search->labels, whole, search->goal) ? TW_HALT_ARRIVED : TW_HALT_EXHAUSTED;
             break;
         }
         uint64_t label = tw_label(search->labels, whole, entry.cell);
-        if (whole ? label != ~(uint32_t)entry.key
-                  : entry.key != key_of(search, false, entry.cell, tw_sum_of_label(false, label)))
+        verdict next = whole ? judge_whole(search, coarseness, entry, (uint32_t)label)
+                             : judge_real(search, entry, label);
+        if (next == SKIP)
             continue;
         expanded++;
-        if (entry.cell == search->goal)
+        if (next == ARRIVED)
             halt = TW_HALT_ARRIVED;
         else if (regular)
-            halt =
-                relax_whole(search, &form, &layout, directions, kind, entry.cell, (uint32_t)label);
+            halt = relax_whole(search, &form, &layout, directions, kind, entry.cell, (uint32_t)label);
         else
             halt = relax_any(search, whole, directions, entry.cell, label);
     }

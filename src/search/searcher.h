@@ -35,8 +35,6 @@ typedef struct tw_side {
     char apart[64];
     tw_labels labels;
     tw_route traced;
-    tw_halt halt;
-    double lowest; /* priority, as of the last halt */
     tw_search search;
 } tw_side;
 
