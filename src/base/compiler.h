@@ -10,12 +10,19 @@
 #define TW_INLINE inline __attribute__((always_inline))
 #define TW_UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 #define TW_PRINTF(format_at) __attribute__((format(printf, format_at, (format_at) + 1)))
-#define TW_UNROLL _Pragma("GCC unroll 8")
+#define TW_PREFETCH(address) __builtin_prefetch(address)
 #else
 #include <intrin.h>
 #define TW_INLINE __forceinline
 #define TW_UNLIKELY(condition) (condition)
 #define TW_PRINTF(format_at)
+#define TW_PREFETCH(address) ((void)(address))
+#endif
+
+/* WebAssembly is downloaded, so there size matters more. */
+#if defined(__GNUC__) && !defined(__wasm__)
+#define TW_UNROLL _Pragma("GCC unroll 8")
+#else
 #define TW_UNROLL
 #endif
 

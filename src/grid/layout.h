@@ -60,7 +60,8 @@ static TW_INLINE bool tw_on_map(const tw_layout *layout, tw_tile tile) {
 
 /* Folds to a constant when its arguments are constants, which layout->delta cannot. */
 static TW_INLINE tw_point tw_delta(int directions, int direction) {
-    static const tw_point square[] = {{1, 0},  {1, 1},   {0, 1},  {-1, 1}, {-1, 0}, {-1, -1}, {0, -1}, {1, -1}};
+    static const tw_point square[] = {{1, 0},  {1, 1},   {0, 1},  {-1, 1},
+                                      {-1, 0}, {-1, -1}, {0, -1}, {1, -1}};
     static const tw_point hex[] = {{1, 0}, {0, 1}, {-1, 1}, {-1, 0}, {0, -1}, {1, -1}};
     return directions == 6 ? hex[direction] : square[direction * (8 / directions)];
 }

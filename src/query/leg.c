@@ -33,19 +33,20 @@ static tw_status accelerate_to(tw_leg *leg, tw_cell start, tw_cell goal) {
     const tw_rules *rules = leg->walk.rules;
     const tw_query *query = leg->query;
     if (index_serves(leg)) {
-        leg->used_index = true;
-        return tw_prepared_path(leg->searcher, query->prepared, start, goal,
-                                leg->needs_tiles ? NULL : &leg->index_cost, &leg->effort);
+        tw_status status =
+            tw_prepared_path(leg->searcher, query->prepared, start, goal,
+                             leg->needs_tiles ? NULL : &leg->index_cost, &leg->effort);
+        leg->used_index = status >= 0;
+        return status;
     }
     if (query->algorithm == TW_AUTO && (leg->walk.marks || leg->goals.count > MOST_GOALS_BY_JUMPS))
         return TW_ERROR_UNSUPPORTED;
     uint64_t before = leg->effort.expanded;
-    bool jumps = !tw_jump_refusal(rules);
-    if (!jumps && leg->goals.count > 1)
-        return TW_ERROR_UNSUPPORTED;
-    tw_status status =
-        jumps ? tw_jump_path(leg->searcher, rules, start, goal, query->algorithm, &leg->effort)
-              : tw_sweep_path(leg->searcher, rules, start, goal, &leg->effort);
+    tw_status status = TW_ERROR_UNSUPPORTED;
+    if (!tw_jump_refusal(rules))
+        status = tw_jump_path(leg->searcher, rules, start, goal, query->algorithm, &leg->effort);
+    if (status == TW_ERROR_UNSUPPORTED && leg->goals.count == 1)
+        status = tw_sweep_path(leg->searcher, rules, start, goal, &leg->effort);
     if (status == TW_NO_PATH)
         tw_regions_note_waste(rules, (leg->effort.expanded - before) * CELLS_PER_JUMP);
     return status;

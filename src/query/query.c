@@ -93,11 +93,12 @@ static tw_status begin_journey(journey *state, tw_searcher *searcher, const tw_r
     state->version = map->version;
     state->legs_done = state->goals.count = searcher->route.count = 0;
     state->settling = false;
-    state->leg = (tw_leg){.searcher = searcher,
-                          .query = &state->query,
-                          .effort.algorithm = query->algorithm,
-                          .needs_tiles = !query->cost_only || query->via.count || query->closest,
-                          .goals = state->leg.goals};
+    state->leg =
+        (tw_leg){.searcher = searcher,
+                 .query = &state->query,
+                 .effort = {.algorithm = query->algorithm, .keep_explored = query->keep_explored},
+                 .needs_tiles = !query->cost_only || query->via.count || query->closest,
+                 .goals = state->leg.goals};
     TW_TRY(tw_marks_paint(&searcher->marks, rules, &query->overlay, (tw_tiles){&query->start, 1}));
     state->leg.walk = (tw_walk){rules, &rules->real, tw_marks_plane(&searcher->marks), false};
     if (!tw_can_stand(&state->leg.walk, tw_cell_of(&map->layout, query->start)))

@@ -44,11 +44,11 @@ static TW_INLINE void drop_steep_moves(const tw_rules *rules, span cells, bool r
         uint8_t others = (uint8_t) ~(1 << d);
         for (ptrdiff_t i = 0; real && i < cells.count; i++) {
             double rise = reals[there + i] - reals[here + i];
-            moves[i] &= (rise > up) | (-rise > down) ? others : 0xFF;
+            moves[i] &= ((rise > up) | (-rise > down)) ? others : 0xFF;
         }
         for (ptrdiff_t i = 0; !real && i < cells.count; i++) {
             int32_t rise = wholes[there + i] - wholes[here + i];
-            moves[i] &= (rise > whole_up) | (-rise > whole_down) ? others : 0xFF;
+            moves[i] &= ((rise > whole_up) | (-rise > whole_down)) ? others : 0xFF;
         }
     }
 }

@@ -84,10 +84,11 @@ tw_derived *tw_derive(const tw_rules *rules, tw_derived_slot slot,
 
 /* Keeps the diagonals of a square8 mask of open neighbours that the corner rule allows. */
 static TW_INLINE uint8_t tw_apply_corners(uint8_t open, tw_corners corners) {
-    uint8_t straight = open & 0x55;
-    uint8_t before = (uint8_t)(straight << 1), after = (uint8_t)(straight >> 1 | straight << 7);
-    uint8_t beside = corners == TW_CORNERS_NEVER ? before & after : before | after;
-    return corners == TW_CORNERS_ALWAYS ? open : (uint8_t)(straight | (open & beside));
+    uint8_t before = (uint8_t)(open + open) & 0xAA;
+    uint8_t after = (uint8_t)((open >> 1 & 0x2A) | (open & 1 ? 0x80 : 0));
+    uint8_t either = corners == TW_CORNERS_ONE ? 0xFF : 0;
+    uint8_t regardless = corners == TW_CORNERS_ALWAYS ? 0xFF : 0x55;
+    return open & ((before & after) | ((before | after) & either) | regardless);
 }
 
 /* Visits each place that covers an edited cell and, if asked, their neighbours, perhaps repeatedly.

@@ -29,11 +29,11 @@ typedef struct meeting {
     uint32_t distance;
     tw_cell best;
     double best_sum;
-    /* The sides' own flags of touched chunks are not read, since that would pull them from the other
-     * core's cache. */
+    /* The sides' own flags of touched chunks are not read, since that would pull them from the
+     * other core's cache. */
     uint8_t *sides_in_chunk;
     TW_LIST(uint32_t) seen, shared;
-    uint32_t noted[2]; /* how many of each side's chunks are in `sides_in_chunk` */
+    uint32_t noted[2];   /* how many of each side's chunks are in `sides_in_chunk` */
     tw_labels labels[2]; /* copies, for their arrays */
 } meeting;
 
@@ -70,7 +70,10 @@ tw_status tw_meeting_begin(tw_searcher *searcher, tw_walk walk, tw_cell start,
     backward->toward = forward->away = tw_target_of(&backward->walk, start);
     state->labels[0] = *forward->labels;
     state->labels[1] = *backward->labels;
-    state->distance = goals->count > 1 ? 0 : (uint32_t)tw_distance(&searcher->map->layout, forward->toward.point, forward->away.point);
+    state->distance = goals->count > 1
+                          ? 0
+                          : (uint32_t)tw_distance(&searcher->map->layout, forward->toward.point,
+                                                  forward->away.point);
     for (size_t i = 0; i < goals->count; i++)
         TW_TRY(tw_search_seed(backward, goals->items[i], 0));
     return tw_search_seed(forward, start, 0);
@@ -94,9 +97,9 @@ static void finish_side(void *argument, int end) {
     tw_side *side = &searcher->sides[end];
     const tw_walk *walk = &side->search.walk;
     side->traced.count = 0;
-    state->reports[end].status = end == 0
-                                     ? tw_trace_to(&searcher->route, walk, &side->labels, state->best)
-                                     : tw_trace(&side->traced, walk, &side->labels, state->best);
+    state->reports[end].status =
+        end == 0 ? tw_trace_to(&searcher->route, walk, &side->labels, state->best)
+                 : tw_trace(&side->traced, walk, &side->labels, state->best);
     if (!state->keep_labels) {
         tw_labels_clear(&side->labels);
         tw_queue_clear(&side->search.queue);
@@ -187,7 +190,9 @@ static tw_status run_round(meeting *state, uint64_t *allowance) {
         state->round_end += round_size(state);
     }
     for (int end = 0; end < 2; end++) {
-        reports[end].quota = (uint32_t)TW_MIN(state->round_end - reports[end].expanded, left);
+        uint64_t due =
+            reports[end].lowest < INFINITY ? state->round_end - reports[end].expanded : 0;
+        reports[end].quota = (uint32_t)TW_MIN(due, left);
         left -= reports[end].quota;
     }
     TW_TRY(run_both_sides(state, expand_side));
@@ -198,7 +203,8 @@ static tw_status run_round(meeting *state, uint64_t *allowance) {
     return TW_OK;
 }
 
-/* A cheaper path would have to cost half the two lowest priorities; a whole one, 1 less than this. */
+/* A cheaper path would have to cost half the two lowest priorities; a whole one, 1 less than this.
+ */
 static bool is_proved(const meeting *state) {
     double lowest = state->reports[0].lowest + state->reports[1].lowest;
     return lowest + state->labels->whole >= 2 * state->best_sum;
@@ -208,8 +214,8 @@ tw_status tw_meeting_run(tw_searcher *searcher, uint64_t *allowance, bool keep_l
     meeting *state = searcher->scratch[TW_SCRATCH_MEETING].block;
     do {
         if (state->round_end >= MOST_ROUND)
-            TW_TRY(tw_report_progress(searcher,
-                                      2.0 * (double)state->round_end / searcher->map->layout.cells));
+            TW_TRY(tw_report_progress(searcher, 2.0 * (double)state->round_end /
+                                                    searcher->map->layout.cells));
         tw_status status = *allowance ? run_round(state, allowance) : TW_LIMIT;
         if (status != TW_OK)
             return status;

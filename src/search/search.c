@@ -112,10 +112,10 @@ static TW_INLINE tw_halt relax_any(tw_search *search, bool whole, int directions
 /* What the regular kernels need of a search, as integers that no store can alias. */
 typedef struct whole_form {
     const uint8_t *moves;
- bool guided, balanced;
- int coarseness;
- tw_point toward, away;
- uint32_t length[2]; /* straight and slanted */
+    bool guided, balanced;
+    int coarseness;
+    tw_point toward, away;
+    uint32_t length[2];             /* straight and slanted */
     uint32_t near_share, far_share; /* of the ground of the cell left and the one reached */
     uint32_t up, down;              /* per unit that the cell reached lies above or below */
     int32_t free_rise;
@@ -126,7 +126,13 @@ typedef struct whole_form {
 static TW_INLINE whole_form whole_form_of(const tw_search *search) {
     const tw_pricing *pricing = search->walk.pricing;
     bool backward = search->walk.backward;
-    whole_form form = {.moves = search->walk.rules->moves[backward], .guided = is_guided(search), .balanced = search->balanced, .coarseness = search->coarseness, .toward = search->toward.point, .away = search->away.point,.near_share = pricing->mean || backward,
+    whole_form form = {.moves = search->walk.rules->moves[backward],
+                       .guided = is_guided(search),
+                       .balanced = search->balanced,
+                       .coarseness = search->coarseness,
+                       .toward = search->toward.point,
+                       .away = search->away.point,
+                       .near_share = pricing->mean || backward,
                        .far_share = pricing->mean || !backward,
                        .free_rise = (int32_t)pricing->free_rise,
                        .limit = (uint32_t)TW_MIN(search->limit, TW_WHOLE_LIMIT)};
@@ -136,7 +142,7 @@ static TW_INLINE whole_form whole_form_of(const tw_search *search) {
     }
     for (int slanted = 0; slanted < 2; slanted++) {
         form.length[slanted] = (uint32_t)pricing->length[slanted] >> pricing->mean;
- uint32_t rate = (uint32_t)(slanted ? pricing->least_slanted : pricing->least_across);
+        uint32_t rate = (uint32_t)(slanted ? pricing->least_slanted : pricing->least_across);
         form.ahead[slanted] = search->toward.cell != TW_NO_CELL ? rate : 0;
         form.behind[slanted] = search->away.cell != TW_NO_CELL ? rate : 0;
     }
@@ -144,12 +150,13 @@ static TW_INLINE whole_form whole_form_of(const tw_search *search) {
 }
 
 static TW_INLINE uint32_t whole_step(const whole_form *form, const tw_pricing *pricing,
-                                     tw_cost_kind kind, ptrdiff_t cell, ptrdiff_t offset, bool slanted) {
- uint32_t cost = form->length[slanted];
+                                     tw_cost_kind kind, ptrdiff_t cell, ptrdiff_t offset,
+                                     bool slanted) {
+    uint32_t cost = form->length[slanted];
     const int16_t *ground = pricing->ground.whole, *heights = pricing->heights.whole;
     if (kind == TW_TILES || (kind == TW_HEIGHTS && ground))
-        cost *=
-            form->near_share * (uint32_t)ground[cell] + form->far_share * (uint32_t)ground[cell + offset];
+        cost *= form->near_share * (uint32_t)ground[cell] +
+                form->far_share * (uint32_t)ground[cell + offset];
     if (kind == TW_HEIGHTS) {
         int32_t rise = heights[cell + offset] - heights[cell];
         cost +=
@@ -176,21 +183,25 @@ static TW_INLINE tw_halt relax_whole(tw_search *search, const whole_form *form,
     unsigned gains = 0;
     TW_UNROLL
     for (int d = directions - 1; d >= 0; d--) {
-        ptrdiff_t offset = tw_delta(directions, d).row * (ptrdiff_t)layout->stride + tw_delta(directions, d).q;
-        uint32_t offer = label - whole_step(form, pricing, kind, cell, offset, directions == 8 && d % 2);
+        ptrdiff_t offset =
+            tw_delta(directions, d).row * (ptrdiff_t)layout->stride + tw_delta(directions, d).q;
+        uint32_t offer =
+            label - whole_step(form, pricing, kind, cell, offset, directions == 8 && d % 2);
         gains += gains + (offer > labels[offset]);
     }
     gains &= form->moves[cell];
     if (!gains)
         return TW_HALT_PAUSED;
-    if (TW_UNLIKELY(!tw_queue_reserve(&search->queue, &search->walk.rules->map->allocator, 8, false)))
+    if (TW_UNLIKELY(
+            !tw_queue_reserve(&search->queue, &search->walk.rules->map->allocator, 8, false)))
         return TW_HALT_NO_MEMORY;
 
     tw_point origin = tw_point_of(layout, cell);
     for (; gains; gains &= gains - 1) {
         int d = tw_lowest_bit(gains);
         tw_cell next = cell + (tw_cell)layout->offset[d];
-        uint32_t sum = ~label + whole_step(form, pricing, kind, cell, layout->offset[d], directions == 8 && d % 2);
+        uint32_t sum = ~label + whole_step(form, pricing, kind, cell, layout->offset[d],
+                                           directions == 8 && d % 2);
         if (TW_UNLIKELY(sum > form->limit)) {
             if (sum > search->limit)
                 continue;
@@ -237,7 +248,8 @@ static TW_INLINE tw_halt expand(tw_search *search, uint32_t allowance, bool whol
         tw_entry entry;
         if (!(whole ? tw_queue_pop(&search->queue, &entry)
                     : tw_queue_pop_exact(&search->queue, &entry))) {
-            halt = tw_label(search->labels, whole, search->goal) ? TW_HALT_ARRIVED : TW_HALT_EXHAUSTED;
+            halt =
+                tw_label(search->labels, whole, search->goal) ? TW_HALT_ARRIVED : TW_HALT_EXHAUSTED;
             break;
         }
         uint64_t label = tw_label(search->labels, whole, entry.cell);
@@ -249,7 +261,8 @@ static TW_INLINE tw_halt expand(tw_search *search, uint32_t allowance, bool whol
         if (next == ARRIVED)
             halt = TW_HALT_ARRIVED;
         else if (regular)
-            halt = relax_whole(search, &form, &layout, directions, kind, entry.cell, (uint32_t)label);
+            halt =
+                relax_whole(search, &form, &layout, directions, kind, entry.cell, (uint32_t)label);
         else
             halt = relax_any(search, whole, directions, entry.cell, label);
     }

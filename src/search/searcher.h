@@ -28,6 +28,7 @@ typedef void tw_scratch_cleaner(void *scratch, const tw_allocator *allocator);
 typedef struct tw_effort {
     uint64_t expanded;
     tw_algorithm algorithm;
+    bool keep_explored; /* asks the method to leave labels, and set the searcher's `explored` */
 } tw_effort;
 
 /* Each side is padded so that two threads share no cache line. */
