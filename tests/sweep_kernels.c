@@ -23,22 +23,17 @@ static const tw_labels *expand_plainly(tw_searcher *searcher, tw_walk walk, tw_c
     return tw_run_search(searcher, search, &allowance) == TW_NO_PATH ? search->labels : NULL;
 }
 
-static void drain(tw_flood *flood, void *workspace) {
-    while (flood->frontier.heap.count) {
-        flood->batches.count = 0;
-        CHECK_OK(tw_flood_take(flood, TW_BATCH));
-        flood->kernel(&flood->relaxation, flood->batches.items, workspace);
-        CHECK_OK(tw_flood_merge(flood, flood->batches.items));
-    }
-    tw_flood_end(flood, TW_OK);
+static void drain(tw_flood *flood) {
+    for (tw_batch batch; flood->frontier.heap.count;)
+        CHECK_OK(tw_flood_step(flood, &batch, flood->workspace));
+    tw_floods_end(&flood, 1, TW_OK);
 }
 
 static bool check_kernels(rng *r, const scene *s, tw_walk walk, tw_cell source) {
     const tw_layout *layout = &s->map->layout;
     double limit = one_in(r, 3) ? tw_least_step(&walk) * between(r, 1, 200) : INFINITY;
     const tw_labels *expected = expand_plainly(s->searcher, walk, source, limit);
-    tw_floods *floods = tw_floods_of(s->searcher, 1);
-    tw_flood *flood = &floods->sides[0];
+    tw_flood *flood = tw_floods_of(s->searcher, 1)[0];
     tw_labels *labels = &s->searcher->sides[!walk.backward].labels;
     tw_kernel *kernels[3];
     uint64_t work = 0;
@@ -47,7 +42,7 @@ static bool check_kernels(rng *r, const scene *s, tw_walk walk, tw_cell source) 
         CHECK_OK(tw_flood_begin(flood, &walk, labels, (tw_tilt){0}, limit));
         CHECK_OK(tw_flood_seed(flood, source));
         flood->kernel = kernels[k];
-        drain(flood, floods->workspaces[0]);
+        drain(flood);
         if (flood->highest > flood->ceiling)
             return false;
         uint64_t reached = 0;

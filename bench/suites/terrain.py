@@ -10,6 +10,7 @@ from harness import (
     Bench,
     Case,
     Failure,
+    Query,
     Timing,
     at_least,
     at_most,
@@ -18,7 +19,6 @@ from harness import (
     random_queries,
     require,
 )
-from harness.cases import Query
 from harness.shapes import SHAPES, hills
 from numpy.random import Generator
 from numpy.typing import NDArray

@@ -1,4 +1,7 @@
-/* Whole fields. The least sums do not depend on the order of work, so threads may change it. */
+/* Whole fields. The least sums do not depend on the order of work, so threads may change it.
+ *
+ * Each thread floods its own stripes of the map, which keeps them in its cache, and between rounds
+ * posts to the others the blocks that it has given work to. */
 #include "base/error.h"
 #include "sweep/flood.h"
 #include "sweep/sweep.h"
@@ -6,59 +9,96 @@
 /* A movement range of fewer tiles is quicker by the plain search. */
 enum { SMALL_RANGE = 2000 };
 enum { MOST_PATIENCE = 20000, WORK_PER_REPORT = 200000 };
+/* Another thread joins for each time that this many blocks wait, and leaves at half as many. */
+enum { WAITING_PER_THREAD = 24 };
+enum { SHORTEST_ROUND = 4, LONGEST_ROUND = 64 }; /* in batches */
 
-typedef struct field_round {
-    const tw_flood *flood;
-    void **workspaces;
-    int jobs;
-} field_round;
+typedef struct spreading {
+    tw_flood **floods;
+    int count;   /* of floods */
+    int active;  /* those that have a share */
+    int batches; /* for each of them in this round */
+} spreading;
 
-static void relax_share(void *argument, int job) {
-    const field_round *round = argument;
-    const tw_flood *flood = round->flood;
-    size_t count = flood->batches.count, jobs = (size_t)round->jobs;
-    for (size_t i = count * job / jobs; i < count * (job + 1) / jobs; i++)
-        flood->kernel(&flood->relaxation, &flood->batches.items[i], round->workspaces[job]);
-}
-
-/* Taking much of the frontier at once would visit blocks before their best sums have arrived. */
-static int batches_per_round(const tw_flood *flood, int threads) {
-    int batches = (int)TW_MIN(flood->frontier.heap.count / 3, TW_MOST_TAKEN) / TW_BATCH;
-    if (threads == 1 || batches == 0)
-        return 1;
-    return batches < threads ? batches : batches - batches % threads;
-}
-
-static tw_status spread(tw_searcher *searcher, tw_floods *floods, int threads) {
-    tw_flood *flood = &floods->sides[0];
-    const tw_layout *layout = &searcher->map->layout;
-    double tiles = (double)layout->columns * layout->rows;
-    double patience = TW_MIN(tiles / 16 + 1000, MOST_PATIENCE);
-    uint64_t next_report = WORK_PER_REPORT;
-    while (flood->frontier.heap.count) {
-        if (tw_flood_is_slow(flood, patience))
-            return TW_ERROR_UNSUPPORTED;
-        if (tw_frontier_lowest(&flood->frontier) > flood->ceiling)
-            return TW_ERROR_TOO_LARGE;
-        flood->batches.count = 0;
-        TW_TRY(tw_flood_take(flood, TW_BATCH * batches_per_round(flood, threads)));
-        field_round round = {flood, floods->workspaces, TW_MIN(threads, (int)flood->batches.count)};
-        TW_TRY(tw_team_run(&searcher->team, relax_share, &round, round.jobs));
-        for (size_t i = 0; i < flood->batches.count; i++)
-            TW_TRY(tw_flood_merge(flood, &flood->batches.items[i]));
-        if (flood->work >= next_report) {
-            next_report = flood->work + WORK_PER_REPORT;
-            TW_TRY(tw_report_progress(searcher, (double)flood->reached / tiles));
+static tw_status run_share(const spreading *all, tw_flood *flood) {
+    tw_frontier *frontier = &flood->frontier;
+    for (int i = 0; i < all->count; i++) {
+        const tw_waiting_list *posted = &all->floods[i]->posted;
+        for (size_t p = 0; p < posted->count; p++) {
+            if (tw_share_has(frontier->share, posted->items[p].block))
+                TW_TRY(tw_frontier_offer(frontier, posted->items[p].block, posted->items[p].key));
         }
+    }
+    for (int i = 0; i < all->batches && frontier->heap.count; i++) {
+        tw_batch batch;
+        TW_TRY(tw_flood_step(flood, &batch, flood->workspace));
     }
     return TW_OK;
 }
 
+static void run_job(void *argument, int index) {
+    const spreading *all = argument;
+    all->floods[index]->status = run_share(all, all->floods[index]);
+}
+
+/* Deals out the stripes, and posts all that the last round set aside. */
+static tw_status deal(spreading *all, size_t waiting) {
+    size_t wanted = TW_MAX(1, TW_MIN(waiting / WAITING_PER_THREAD, (size_t)all->count));
+    if (wanted > (size_t)all->active || waiting < (size_t)all->active * WAITING_PER_THREAD / 2)
+        all->active = (int)wanted;
+    for (int i = 0; i < all->count; i++) {
+        tw_flood *flood = all->floods[i];
+        tw_share *share = &flood->frontier.share;
+        if (share->count != all->active)
+            TW_TRY(tw_frontier_give_up(&flood->frontier));
+        *share = (tw_share){i, all->active, !share->top_rests};
+        tw_waiting_list *aside = &flood->frontier.set_aside;
+        flood->posted.count = 0;
+        if (!TW_RESERVE(flood->frontier.allocator, &flood->posted, aside->count))
+            return TW_ERROR_MEMORY;
+        while (aside->count)
+            flood->posted.items[flood->posted.count++] = aside->items[--aside->count];
+    }
+    return TW_OK;
+}
+
+static tw_status spread(tw_searcher *searcher, spreading *all) {
+    const tw_layout *layout = &searcher->map->layout;
+    double tiles = (double)layout->columns * layout->rows;
+    for (uint64_t next_report = WORK_PER_REPORT;;) {
+        uint64_t waiting = 0, work = 0, reached = 0;
+        for (int i = 0; i < all->count; i++) {
+            const tw_flood *flood = all->floods[i];
+            TW_TRY(flood->status);
+            waiting += flood->frontier.heap.count + flood->frontier.set_aside.count;
+            work += flood->work;
+            reached += flood->reached;
+        }
+        if (waiting == 0)
+            return TW_OK;
+        if (tw_floods_are_slow(all->floods, all->count, TW_MIN(1000 + tiles / 16, MOST_PATIENCE)))
+            return TW_ERROR_UNSUPPORTED;
+        if (work >= next_report) {
+            next_report = work + WORK_PER_REPORT;
+            TW_TRY(tw_report_progress(searcher, (double)reached / tiles));
+        }
+        TW_TRY(deal(all, (size_t)waiting));
+        /* About one layer of blocks, so that no thread runs far ahead of its best sums. */
+        uint64_t batches = waiting / ((uint64_t)all->active * TW_BATCH);
+        all->batches = (int)TW_MAX(SHORTEST_ROUND, TW_MIN(batches, LONGEST_ROUND));
+        TW_TRY(tw_team_run(&searcher->team, run_job, all, all->active));
+    }
+}
+
 /* Sums that were too high only for a while depend on the order of work, so they must not count. */
-static bool ends_above_ceiling(const tw_flood *flood) {
-    tw_reached reached = {.labels = flood->labels};
-    while (flood->highest > flood->ceiling && tw_next_reached(&reached)) {
-        if (tw_sum_at(flood->labels, reached.cell) > flood->ceiling)
+static bool ends_above_ceiling(const spreading *all) {
+    const tw_labels *labels = all->floods[0]->labels;
+    double ceiling = all->floods[0]->ceiling;
+    bool possible = false;
+    for (int i = 0; i < all->count; i++)
+        possible |= all->floods[i]->highest > ceiling;
+    for (tw_reached reached = {.labels = labels}; possible && tw_next_reached(&reached);) {
+        if (tw_sum_at(labels, reached.cell) > ceiling)
             return true;
     }
     return false;
@@ -88,19 +128,19 @@ tw_status tw_sweep_field(tw_searcher *searcher, const tw_walk *walk, tw_labels *
         if (status != TW_LIMIT)
             return status;
     }
-    int threads = tw_team_width(&searcher->team);
-    tw_floods *floods = tw_floods_of(searcher, threads);
-    if (!floods)
+    int threads = TW_MIN(tw_team_width(&searcher->team), TW_MOST_FLOODS);
+    spreading all = {.floods = tw_floods_of(searcher, threads), .count = threads, .active = 1};
+    if (!all.floods)
         return TW_ERROR_MEMORY;
-    tw_flood *flood = &floods->sides[0];
-    TW_TRY(tw_flood_begin(flood, walk, labels, (tw_tilt){0}, limit));
+    for (int i = 0; i < threads; i++)
+        TW_TRY(tw_flood_begin(all.floods[i], walk, labels, (tw_tilt){0}, limit));
     tw_status status = TW_OK;
     for (size_t i = 0; status == TW_OK && i < count; i++)
-        status = tw_flood_seed(flood, sources[i]);
+        status = tw_flood_seed(all.floods[0], sources[i]);
     if (status == TW_OK)
-        status = spread(searcher, floods, threads);
-    tw_flood_end(flood, status);
-    if (status == TW_OK && ends_above_ceiling(flood))
+        status = spread(searcher, &all);
+    tw_floods_end(all.floods, threads, status);
+    if (status == TW_OK && ends_above_ceiling(&all))
         status = TW_ERROR_TOO_LARGE;
     if (status != TW_OK)
         tw_labels_clear(labels);

@@ -2,8 +2,8 @@
 
 #include "base/error.h"
 
-/* Times, in expansions of the plain search along a corridor. */
-enum { WORK_PER_BATCH = 128, WORK_PER_SCAN = 14 };
+/* Rough times, in units of about 16 ns. */
+enum { WORK_PER_BATCH = 128, WORK_PER_SCAN = 14, WORK_PER_EXPANSION = 2 };
 /* On a smaller map, most lanes would be empty. */
 enum { LEAST_TILES = 1600 };
 
@@ -14,22 +14,25 @@ bool tw_can_flood(const tw_walk *walk) {
 }
 
 static void clean(void *scratch, const tw_allocator *allocator) {
-    tw_floods *floods = scratch;
-    for (int side = 0; side < 2; side++) {
-        tw_frontier_destroy(&floods->sides[side].frontier);
-        tw_free(allocator, floods->sides[side].batches.items);
+    tw_flood **floods = scratch;
+    for (int i = 0; i < TW_MOST_FLOODS && floods[i]; i++) {
+        tw_frontier_destroy(&floods[i]->frontier);
+        tw_free(allocator, floods[i]->visited.items);
+        tw_free(allocator, floods[i]->posted.items);
+        tw_free(allocator, floods[i]);
     }
-    for (int i = 0; i < TW_MAX_THREADS; i++)
-        tw_free(allocator, floods->workspaces[i]);
 }
 
-tw_floods *tw_floods_of(tw_searcher *searcher, int workspaces) {
-    tw_floods *floods = tw_scratch(searcher, TW_SCRATCH_SWEEP, sizeof *floods, clean);
-    for (int i = 0; floods && i < workspaces; i++) {
-        if (!floods->workspaces[i])
-            floods->workspaces[i] = tw_alloc(searcher->allocator, TW_WORKSPACE_BYTES, 1);
-        if (!floods->workspaces[i])
+tw_flood **tw_floods_of(tw_searcher *searcher, int count) {
+    tw_flood **floods =
+        tw_scratch(searcher, TW_SCRATCH_SWEEP, sizeof(tw_flood *[TW_MOST_FLOODS]), clean);
+    for (int i = 0; floods && i < count; i++) {
+        if (floods[i])
+            continue;
+        floods[i] = tw_alloc(searcher->allocator, 1, sizeof(tw_flood));
+        if (!floods[i])
             return NULL;
+        memset(floods[i], 0, offsetof(tw_flood, workspace));
     }
     return floods;
 }
@@ -72,7 +75,7 @@ tw_status tw_flood_begin(tw_flood *flood, const tw_walk *walk, tw_labels *labels
     flood->labels = labels;
     flood->tilt = tilt;
     flood->ceiling = whole ? TW_WHOLE_LIMIT : tw_least_step(walk) * 0x1p50;
-    flood->batches.count = 0;
+    flood->visited.count = flood->posted.count = 0;
     flood->status = TW_OK;
     flood->highest = 0;
     flood->reached = flood->work = 0;
@@ -87,21 +90,10 @@ tw_status tw_flood_seed(tw_flood *flood, tw_cell source) {
                              tilt_at(&flood->tilt, point));
 }
 
-tw_status tw_flood_take(tw_flood *flood, int most) {
-    tw_block blocks[TW_MOST_TAKEN];
-    int count = tw_frontier_take(&flood->frontier, blocks, most);
-    for (int first = 0; first < count; first += TW_BATCH) {
-        if (!TW_RESERVE(flood->frontier.allocator, &flood->batches, 1))
-            return TW_ERROR_MEMORY;
-        tw_batch *batch = &flood->batches.items[flood->batches.count++];
-        batch->count = TW_MIN(TW_BATCH, count - first);
-        memcpy(batch->blocks, blocks + first, (size_t)batch->count * sizeof *blocks);
-    }
-    return TW_OK;
-}
-
-tw_status tw_flood_merge(tw_flood *flood, const tw_batch *batch) {
+tw_status tw_flood_step(tw_flood *flood, tw_batch *batch, void *workspace) {
     const tw_tilt *tilt = &flood->tilt;
+    TW_TRY(tw_frontier_take(&flood->frontier, batch->blocks, TW_BATCH, &batch->count));
+    flood->kernel(&flood->relaxation, batch, workspace);
     flood->highest = TW_MAX(flood->highest, batch->highest);
     flood->reached += batch->reached;
     flood->work += WORK_PER_BATCH + WORK_PER_SCAN * (uint64_t)batch->scans;
@@ -120,26 +112,38 @@ tw_status tw_flood_merge(tw_flood *flood, const tw_batch *batch) {
     return TW_OK;
 }
 
-bool tw_flood_is_slow(const tw_flood *flood, double patience) {
-    return (double)flood->work > patience + 2 * (double)flood->reached;
+bool tw_floods_are_slow(tw_flood *const *floods, int count, double patience) {
+    for (int i = 0; i < count; i++)
+        patience += WORK_PER_EXPANSION * (double)floods[i]->reached - (double)floods[i]->work;
+    return patience < 0;
 }
 
-void tw_flood_end(tw_flood *flood, tw_status status) {
-    const tw_layout *layout = &flood->relaxation.walk.rules->map->layout;
-    const tw_frontier *frontier = &flood->frontier;
-    /* The known blocks own all the labels, unless a merge failed or a sum was too high for a key.
+static void touch_own_cells(tw_labels *labels, const tw_layout *layout, tw_block block) {
+    for (int y = 1; y <= TW_BLOCK_PITCH; y++) {
+        tw_block_row row = tw_row_of_block(layout, block, y);
+        tw_touch(labels, row.first + 1);
+        tw_touch(labels, row.first + TW_BLOCK_PITCH);
+    }
+}
+
+void tw_floods_end(tw_flood *const *floods, int count, tw_status status) {
+    const tw_layout *layout = &floods[0]->relaxation.walk.rules->map->layout;
+    tw_labels *labels = floods[0]->labels;
+    /* The known blocks own all the labels, unless an offer failed or a sum was too high for a key.
      */
-    if (status == TW_ERROR_MEMORY || flood->highest > flood->ceiling ||
-        frontier->known.count * TW_BLOCK_PITCH * TW_BLOCK_PITCH > layout->cells / 2) {
+    bool all_known = status != TW_ERROR_MEMORY;
+    size_t known = 0;
+    for (int i = 0; i < count; i++) {
+        all_known = all_known && floods[i]->highest <= floods[i]->ceiling;
+        known += floods[i]->frontier.known.count;
+    }
+    if (!all_known || known > layout->cells / 2 / (TW_BLOCK_PITCH * TW_BLOCK_PITCH)) {
         for (tw_cell cell = 0; cell < layout->cells; cell += TW_CHUNK)
-            tw_touch(flood->labels, cell);
+            tw_touch(labels, cell);
         return;
     }
-    for (size_t i = 0; i < frontier->known.count; i++) {
-        for (int y = 1; y <= TW_BLOCK_PITCH; y++) {
-            tw_block_row row = tw_row_of_block(layout, frontier->known.items[i], y);
-            tw_touch(flood->labels, row.first + 1);
-            tw_touch(flood->labels, row.first + TW_BLOCK_PITCH);
-        }
+    for (int i = 0; i < count; i++) {
+        for (size_t b = 0; b < floods[i]->frontier.known.count; b++)
+            touch_own_cells(labels, layout, floods[i]->frontier.known.items[b]);
     }
 }

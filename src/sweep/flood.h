@@ -9,7 +9,7 @@
 #include "sweep/frontier.h"
 #include "sweep/kernel.h"
 
-#define TW_MOST_TAKEN 512 /* blocks */
+#define TW_MOST_FLOODS 32
 
 /* A key is a sum plus this linear function of the cell's point. No step may make a key fall. */
 typedef struct tw_tilt {
@@ -24,39 +24,34 @@ typedef struct tw_flood {
     tw_tilt tilt;
     double ceiling; /* above it, whole sums are too large and real ones need tw_add */
     tw_frontier frontier;
-    TW_LIST(tw_batch) batches; /* the latest, for the caller to use */
-    tw_status status;          /* for a job to hand back */
-    double highest;            /* of all the sums that it has written */
-    uint64_t reached;          /* cells */
-    uint64_t work;             /* see tw_flood_is_slow */
-    char apart[64];
+    double highest;   /* of all the sums that it has written */
+    uint64_t reached; /* cells */
+    uint64_t work;    /* see tw_floods_are_slow */
+    /* The rest is for the searches, to pass between rounds of jobs. */
+    tw_status status;
+    TW_LIST(tw_block) visited;
+    tw_waiting_list posted;
+    char workspace[TW_WORKSPACE_BYTES];
 } tw_flood;
-
-/* What a searcher keeps for sweeps. */
-typedef struct tw_floods {
-    tw_flood sides[2];
-    void *workspaces[TW_MAX_THREADS];
-} tw_floods;
 
 /* Whether the kernels know all the walk's steps, and the map has room for blocks. */
 bool tw_can_flood(const tw_walk *walk);
-/* The searcher's floods, with at least that many workspaces; NULL if memory runs out. */
-tw_floods *tw_floods_of(tw_searcher *searcher, int workspaces);
+/* The searcher's floods, at least `count` of them; NULL if memory runs out. */
+tw_flood **tw_floods_of(tw_searcher *searcher, int count);
 /* The least that any step can cost. */
 double tw_least_step(const tw_walk *walk);
 
-/* The labels must be clear. Once a batch has been relaxed, call tw_flood_end whatever happens. */
+/* The labels must be clear. After any step, call tw_floods_end whatever happens. */
 tw_status tw_flood_begin(tw_flood *flood, const tw_walk *walk, tw_labels *labels, tw_tilt tilt,
                          double limit);
 tw_status tw_flood_seed(tw_flood *flood, tw_cell source);
-/* Adds batches of up to `most` blocks in all, of which no two touch, for the kernel to relax. */
-tw_status tw_flood_take(tw_flood *flood, int most);
-/* Queues the blocks that a relaxed batch has given work to. */
-tw_status tw_flood_merge(tw_flood *flood, const tw_batch *batch);
-/* Whether it has fallen behind the plain search by more than `patience` expansions of that. Narrow
- * corridors fill few lanes and little of each block. The same on every build. */
-bool tw_flood_is_slow(const tw_flood *flood, double patience);
-/* Tells the labels which of their chunks were written by a search that ended with `status`. */
-void tw_flood_end(tw_flood *flood, tw_status status);
+/* Relaxes the next batch, which it writes to `batch`, and queues the blocks that this gives work
+ * to. Floods on one thread do best to share a workspace. */
+tw_status tw_flood_step(tw_flood *flood, tw_batch *batch, void *workspace);
+/* Whether they have fallen behind the plain search by more than `patience` units of work, as
+ * in narrow corridors, which fill few lanes and little of each block. The same on every build. */
+bool tw_floods_are_slow(tw_flood *const *floods, int count, double patience);
+/* Tells the labels which chunks were written by floods that shared them and ended with `status`. */
+void tw_floods_end(tw_flood *const *floods, int count, tw_status status);
 
 #endif

@@ -1,9 +1,12 @@
 #include "sweep/frontier.h"
 
+#include "base/error.h"
+
 /* A block's place is one of these, or IN_HEAP plus its index there. */
 enum { UNKNOWN, IDLE, TAKEN, IN_HEAP };
 /* How many blocks a take may pass over for touching one that it has taken. */
 enum { MOST_PASSED = 64 };
+#define STRIPE_ROWS 6
 
 /* There is a margin of blocks all round. Rows of hex blocks start further left as they go down,
  * in room that the row before has left. */
@@ -23,7 +26,8 @@ tw_status tw_frontier_reset(tw_frontier *frontier, const tw_layout *layout,
     }
     for (size_t i = 0; i < frontier->known.count; i++)
         *place_of(frontier, frontier->known.items[i]) = UNKNOWN;
-    frontier->known.count = frontier->heap.count = 0;
+    frontier->known.count = frontier->heap.count = frontier->set_aside.count = 0;
+    frontier->share = (tw_share){.count = 1};
     return TW_OK;
 }
 
@@ -32,6 +36,7 @@ void tw_frontier_destroy(tw_frontier *frontier) {
         return;
     tw_free(frontier->allocator, frontier->places);
     tw_free(frontier->allocator, frontier->heap.items);
+    tw_free(frontier->allocator, frontier->set_aside.items);
     tw_free(frontier->allocator, frontier->known.items);
 }
 
@@ -60,6 +65,19 @@ static tw_waiting pop(tw_frontier *frontier) {
     return top;
 }
 
+bool tw_share_has(tw_share share, tw_block block) {
+    return share.count == 1 || block.row / STRIPE_ROWS % share.count == share.index;
+}
+
+static bool rests(tw_share share, tw_block block) {
+    return share.count > 1 && block.row % STRIPE_ROWS == (share.top_rests ? 0 : STRIPE_ROWS - 1);
+}
+
+static tw_status set_aside(tw_frontier *frontier, tw_waiting waiting) {
+    *place_of(frontier, waiting.block) = IDLE;
+    return TW_PUSH(frontier->allocator, &frontier->set_aside, waiting) ? TW_OK : TW_ERROR_MEMORY;
+}
+
 tw_status tw_frontier_offer(tw_frontier *frontier, tw_block block, double key) {
     uint32_t place = *place_of(frontier, block);
     tw_waiting waiting = {key, block};
@@ -71,6 +89,8 @@ tw_status tw_frontier_offer(tw_frontier *frontier, tw_block block, double key) {
     if (!TW_RESERVE(frontier->allocator, &frontier->heap, 1) ||
         (place == UNKNOWN && !TW_PUSH(frontier->allocator, &frontier->known, block)))
         return TW_ERROR_MEMORY;
+    if (!tw_share_has(frontier->share, block))
+        return set_aside(frontier, waiting);
     sift_up(frontier, frontier->heap.count++, waiting);
     return TW_OK;
 }
@@ -84,23 +104,32 @@ static bool touches_taken(const tw_frontier *frontier, tw_block block) {
     return touches;
 }
 
-int tw_frontier_take(tw_frontier *frontier, tw_block *blocks, int most) {
+tw_status tw_frontier_take(tw_frontier *frontier, tw_block *blocks, int most, int *count) {
     tw_waiting passed[MOST_PASSED];
-    int count = 0, passed_count = 0;
-    while (count < most && frontier->heap.count && passed_count < MOST_PASSED) {
+    int taken = 0, passed_count = 0;
+    while (taken < most && frontier->heap.count && passed_count < MOST_PASSED) {
         tw_waiting next = pop(frontier);
-        if (touches_taken(frontier, next.block)) {
+        if (rests(frontier->share, next.block)) {
+            TW_TRY(set_aside(frontier, next));
+        } else if (touches_taken(frontier, next.block)) {
             passed[passed_count++] = next;
         } else {
-            blocks[count++] = next.block;
+            blocks[taken++] = next.block;
             *place_of(frontier, next.block) = TAKEN;
         }
     }
     while (passed_count > 0)
         sift_up(frontier, frontier->heap.count++, passed[--passed_count]);
-    for (int i = 0; i < count; i++)
+    for (int i = 0; i < taken; i++)
         *place_of(frontier, blocks[i]) = IDLE;
-    return count;
+    *count = taken;
+    return TW_OK;
+}
+
+tw_status tw_frontier_give_up(tw_frontier *frontier) {
+    while (frontier->heap.count)
+        TW_TRY(set_aside(frontier, frontier->heap.items[--frontier->heap.count]));
+    return TW_OK;
 }
 
 bool tw_frontier_knows(const tw_frontier *frontier, tw_block block) {

@@ -12,23 +12,38 @@ typedef struct tw_waiting {
     tw_block block;
 } tw_waiting;
 
+typedef TW_LIST(tw_waiting) tw_waiting_list;
+
+/* The part of the map that a frontier works on while others work on the rest: every `count`th
+ * stripe of block rows. One edge row of all stripes rests, so that no two threads' blocks touch. */
+typedef struct tw_share {
+    int index, count;
+    bool top_rests; /* or else the bottom */
+} tw_share;
+
 /* Zeroed, it is ready for tw_frontier_reset. */
 typedef struct tw_frontier {
     const tw_allocator *allocator;
     int32_t pitch;
     uint32_t *places; /* by block; see frontier.c */
-    TW_LIST(tw_waiting) heap;
-    TW_LIST(tw_block) known; /* every block that has been offered */
+    tw_share share;
+    tw_waiting_list heap;
+    tw_waiting_list set_aside; /* blocks that are outside the share or resting */
+    TW_LIST(tw_block) known;   /* every block that has been offered */
 } tw_frontier;
 
-/* Empties it, in time that follows the blocks known. The layout must be the same each time. */
+/* Empties it, in time that follows the blocks known, and gives it the whole map. The layout must be
+ * the same each time. */
 tw_status tw_frontier_reset(tw_frontier *frontier, const tw_layout *layout,
                             const tw_allocator *allocator);
 void tw_frontier_destroy(tw_frontier *frontier);
 /* Queues a block that owns a cell of the map, or lowers its key. */
 tw_status tw_frontier_offer(tw_frontier *frontier, tw_block block, double key);
 /* Removes up to `most` blocks of low key, the lowest among them, of which no two touch. */
-int tw_frontier_take(tw_frontier *frontier, tw_block *blocks, int most);
+tw_status tw_frontier_take(tw_frontier *frontier, tw_block *blocks, int most, int *count);
+/* Sets aside all that waits. */
+tw_status tw_frontier_give_up(tw_frontier *frontier);
+bool tw_share_has(tw_share share, tw_block block);
 bool tw_frontier_knows(const tw_frontier *frontier, tw_block block);
 
 /* Infinity if no block waits. */

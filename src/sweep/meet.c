@@ -10,7 +10,7 @@ enum { ROUND_DIVISOR = 16, LONGEST_ROUND = 64, BATCHES_PER_REPORT = 512 };
 enum { BATCHES_ALONE = 8 };
 
 typedef struct meeting {
-    tw_floods *floods;
+    tw_flood **sides;
     int batches;       /* for each side in this round */
     bool side_by_side; /* on two threads, with a workspace each */
     double sum;        /* of the best path so far */
@@ -43,25 +43,27 @@ static tw_tilt tilt_between(const tw_walk *walk, tw_point start, tw_point goal) 
 }
 
 static tw_status advance(tw_flood *flood, void *workspace, int batches) {
-    flood->batches.count = 0;
+    flood->visited.count = 0;
     for (int i = 0; i < batches && flood->frontier.heap.count; i++) {
-        TW_TRY(tw_flood_take(flood, TW_BATCH));
-        flood->kernel(&flood->relaxation, &flood->batches.items[i], workspace);
-        TW_TRY(tw_flood_merge(flood, &flood->batches.items[i]));
+        tw_batch batch;
+        TW_TRY(tw_flood_step(flood, &batch, workspace));
+        if (!TW_RESERVE(flood->frontier.allocator, &flood->visited, TW_BATCH))
+            return TW_ERROR_MEMORY;
+        for (int b = 0; b < batch.count; b++)
+            flood->visited.items[flood->visited.count++] = batch.blocks[b];
     }
     return TW_OK;
 }
 
 static void advance_side(void *argument, int side) {
     const meeting *best = argument;
-    tw_flood *flood = &best->floods->sides[side];
-    void *workspace = best->floods->workspaces[best->side_by_side ? side : 0];
-    flood->status = advance(flood, workspace, best->batches);
+    void *workspace = best->sides[best->side_by_side ? side : 0]->workspace;
+    best->sides[side]->status = advance(best->sides[side], workspace, best->batches);
 }
 
 static void look_in_block(meeting *best, const tw_layout *layout, tw_block block) {
-    const tw_labels *forward = best->floods->sides[0].labels;
-    const tw_labels *backward = best->floods->sides[1].labels;
+    const tw_labels *forward = best->sides[0]->labels;
+    const tw_labels *backward = best->sides[1]->labels;
     for (int y = 1; y <= TW_BLOCK_PITCH; y++) {
         tw_block_row row = tw_row_of_block(layout, block, y);
         for (tw_cell cell = row.first + row.begin; cell < row.first + row.end; cell++) {
@@ -77,13 +79,10 @@ static void look_in_block(meeting *best, const tw_layout *layout, tw_block block
 /* A cheapest path has a step with one end settled by each side. Whichever side comes second finds
  * the other's label in the block that it has just visited. */
 static void look_for_other(meeting *best, const tw_layout *layout, int side) {
-    const tw_flood *flood = &best->floods->sides[side], *other = &best->floods->sides[!side];
-    for (size_t b = 0; b < flood->batches.count; b++) {
-        const tw_batch *batch = &flood->batches.items[b];
-        for (int i = 0; i < batch->count; i++) {
-            if (tw_frontier_knows(&other->frontier, batch->blocks[i]))
-                look_in_block(best, layout, batch->blocks[i]);
-        }
+    const tw_flood *flood = best->sides[side];
+    for (size_t i = 0; i < flood->visited.count; i++) {
+        if (tw_frontier_knows(&best->sides[!side]->frontier, flood->visited.items[i]))
+            look_in_block(best, layout, flood->visited.items[i]);
     }
 }
 
@@ -97,31 +96,31 @@ static tw_status run_round(tw_searcher *searcher, meeting *best, uint64_t batche
         advance_side(best, 1);
     }
     for (int side = 0; side < 2; side++) {
-        TW_TRY(best->floods->sides[side].status);
+        TW_TRY(best->sides[side]->status);
         look_for_other(best, &searcher->map->layout, side);
     }
     return TW_OK;
 }
 
 static tw_status converge(tw_searcher *searcher, meeting *best, double patience) {
-    const tw_flood *sides = best->floods->sides;
-    double ceiling = sides[0].ceiling;
+    tw_flood **sides = best->sides;
+    double ceiling = sides[0]->ceiling;
     for (uint64_t done = 0;
-         tw_frontier_lowest(&sides[0].frontier) + tw_frontier_lowest(&sides[1].frontier) <
+         tw_frontier_lowest(&sides[0]->frontier) + tw_frontier_lowest(&sides[1]->frontier) <
          TW_MIN(best->sum, ceiling);
          done += (uint64_t)best->batches) {
-        if (tw_flood_is_slow(&sides[0], patience) || tw_flood_is_slow(&sides[1], patience))
+        if (tw_floods_are_slow(sides, 2, patience))
             return TW_ERROR_UNSUPPORTED;
         TW_TRY(run_round(searcher, best, done));
         if (done % BATCHES_PER_REPORT + (uint64_t)best->batches >= BATCHES_PER_REPORT) {
-            double reached = (double)(sides[0].reached + sides[1].reached);
+            double reached = (double)(sides[0]->reached + sides[1]->reached);
             TW_TRY(tw_report_progress(searcher, reached / searcher->map->layout.cells));
         }
     }
     if (best->sum <= ceiling)
         return TW_FOUND;
     for (int side = 0; side < 2; side++) {
-        if (!sides[side].frontier.heap.count && sides[side].highest <= ceiling)
+        if (!sides[side]->frontier.heap.count && sides[side]->highest <= ceiling)
             return TW_NO_PATH;
     }
     return TW_ERROR_TOO_LARGE;
@@ -130,30 +129,29 @@ static tw_status converge(tw_searcher *searcher, meeting *best, double patience)
 tw_status tw_meet_floods(tw_searcher *searcher, const tw_walk *walk, tw_cell start, tw_cell goal,
                          double patience, tw_effort *effort) {
     const tw_layout *layout = &searcher->map->layout;
-    meeting best = {.floods = tw_floods_of(searcher, TW_MIN(searcher->team.size, 2)),
-                    .sum = INFINITY};
-    if (!best.floods)
+    meeting best = {.sides = tw_floods_of(searcher, 2), .sum = INFINITY};
+    if (!best.sides)
         return TW_ERROR_MEMORY;
-    tw_flood *sides = best.floods->sides;
+    tw_flood **sides = best.sides;
     tw_walk walks[2] = {*walk, tw_reversed(*walk)};
     tw_tilt tilt = tilt_between(walk, tw_point_of(layout, start), tw_point_of(layout, goal));
     for (int side = 0; side < 2; side++) {
         tw_labels *labels = &searcher->sides[side].labels;
         TW_TRY(tw_labels_reset(labels, layout, searcher->allocator, walk->pricing->whole));
-        TW_TRY(tw_flood_begin(&sides[side], &walks[side], labels, tilt, INFINITY));
-        TW_TRY(tw_flood_seed(&sides[side], side ? goal : start));
+        TW_TRY(tw_flood_begin(sides[side], &walks[side], labels, tilt, INFINITY));
+        TW_TRY(tw_flood_seed(sides[side], side ? goal : start));
         tilt = (tw_tilt){tilt.origin, -tilt.per_q, -tilt.per_row};
     }
     tw_status status = converge(searcher, &best, patience);
     for (int side = 0; side < 2; side++) {
-        tw_flood_end(&sides[side], status);
-        effort->expanded += sides[side].reached;
+        tw_floods_end(&sides[side], 1, status);
+        effort->expanded += sides[side]->reached;
         searcher->explored[side] = status >= 0;
     }
     if (status >= 0)
         effort->algorithm = TW_AUTO;
     if (status != TW_FOUND)
         return status;
-    TW_TRY(tw_trace_to(&searcher->route, &walks[0], sides[0].labels, best.cell));
-    return tw_trace(&searcher->route, &walks[1], sides[1].labels, best.cell);
+    TW_TRY(tw_trace_to(&searcher->route, &walks[0], sides[0]->labels, best.cell));
+    return tw_trace(&searcher->route, &walks[1], sides[1]->labels, best.cell);
 }

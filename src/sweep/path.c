@@ -57,7 +57,7 @@ tw_status tw_sweep_path(tw_searcher *searcher, const tw_rules *rules, tw_cell st
     if (!tw_can_flood(&walk))
         return TW_ERROR_UNSUPPORTED;
     double steps = tw_distance(layout, tw_point_of(layout, start), tw_point_of(layout, goal));
-    double patience = 1000 + 10 * steps;
+    double patience = 2000 + 16 * steps;
     tw_status status = try_astar(searcher, &walk, start, goal, trial_for(&walk, steps), effort);
     if (status == TW_LIMIT)
         status = tw_meet_floods(searcher, &walk, start, goal, patience, effort);
