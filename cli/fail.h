@@ -4,7 +4,11 @@
 
 #include "tileway/tileway.h"
 
-#ifdef __GNUC__
+#include <stdio.h>
+
+#if defined(__MINGW_PRINTF_FORMAT)
+#define PRINTF_LIKE(at) __attribute__((format(__MINGW_PRINTF_FORMAT, at, (at) + 1)))
+#elif defined(__GNUC__)
 #define PRINTF_LIKE(at) __attribute__((format(printf, at, (at) + 1)))
 #else
 #define PRINTF_LIKE(at)
