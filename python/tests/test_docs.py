@@ -63,8 +63,8 @@ def test_examples(page, tmp_path, monkeypatch):
 
 def test_dask_recipe_sends_the_map_to_each_worker_once():
     page = (ROOT / "docs/python.md").read_text(encoding="utf-8")
-    names = {}
-    exec(next(code for _, code in BLOCK.findall(page) if "scatter" in code), names)
+    names = {"__name__": "__main__"}
+    exec(next(code for _, code in BLOCK.findall(page) if "WorkerPlugin" in code), names)
     random = np.random.default_rng(0)
     ground = tileway.Map(random.uniform(1, 9, (120, 120)), grid="hex-odd-r")
     starts, goals = random.integers(0, 120, (2, 90, 2))

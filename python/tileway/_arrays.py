@@ -47,28 +47,33 @@ def terrain_table(costs: Any) -> Floats:
     return table
 
 
-def read_layers(world: _core.World) -> dict[str, NDArray[Any] | None]:
-    """Map's keywords for the same tiles, each blocked by the layers that block it now."""
-    blocked = world.read(_core.TW_LAYER_BLOCKED)
-    assert blocked is not None
-    causes = blocked.astype(np.uint8)
-    layers: dict[str, NDArray[Any] | None] = {"blocked": causes & _MARKED != 0}
+def snapshot(world: _core.World) -> tuple[dict[str, Any], list[tuple[int, Any, Any]]]:
+    """Map's keywords for the same tiles, and the edits that then complete the copy."""
+    causes = np.asarray(world.read(_core.TW_LAYER_BLOCKED), np.uint8)
+    marked = causes & _MARKED != 0
+    keywords = world.describe()
+    keywords["blocked"] = marked if marked.any() else None
+    keywords["terrain"] = _smallest(world.read(_core.TW_LAYER_TERRAIN))
+    edits = []
     for name, layer, cause, plain in [
         ("costs", _core.TW_LAYER_COST, _BY_COST, 1.0),
         ("heights", _core.TW_LAYER_HEIGHT, _BY_HEIGHT, 0.0),
     ]:
         values, walls = world.read(layer), causes & cause != 0
-        layers[name] = (
-            np.where(walls, np.inf, plain if values is None else values) if walls.any() else values
-        )
-    layers["terrain"] = world.read(_core.TW_LAYER_TERRAIN)
-    return layers
+        if walls.any():
+            # A tile that an edit made infinite gets its old number back when it is opened.
+            values = np.full(walls.shape, plain) if values is None else values
+            edited = walls & (values != plain)
+            values[walls & ~edited] = np.inf
+            edits.append((layer, np.argwhere(edited), np.inf))
+        keywords[name] = _smallest(values)
+    return keywords, edits
 
 
-def smallest(array: NDArray[Any] | None) -> NDArray[Any] | None:
+def _smallest(array: NDArray[Any] | None) -> NDArray[Any] | None:
     """The same numbers in the fewest bytes."""
-    if array is None or array.itemsize == 1:
-        return array
+    if array is None:
+        return None
     for dtype in (np.uint8, np.float16, np.int16, np.float32):
         with np.errstate(all="ignore"):
             narrow = array.astype(dtype)

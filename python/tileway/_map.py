@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from . import _core
-from ._arrays import plain_layers, read_layers, smallest, terrain_table
+from ._arrays import plain_layers, snapshot, terrain_table
 from ._draw import Drawable
 from ._errors import StaleError
 from ._field import Field
@@ -303,7 +303,7 @@ class Map(Ground, Drawable):
     def __reduce__(self) -> tuple[Any, ...]:
         while True:
             version = self.version
-            layers = read_layers(self._world)
+            keywords, edits = snapshot(self._world)
             rest = (
                 self._world.connections(False),
                 self._world.connections(True),
@@ -311,9 +311,12 @@ class Map(Ground, Drawable):
             )
             if version == self.version:  # Otherwise another thread edited it meanwhile.
                 break
-        keywords = {name: smallest(layer) for name, layer in layers.items()}
-        settings = {**self._world.describe(), **self._rules, "threads": self.threads}
-        return _restore, (type(self), keywords | settings, *rest)
+        return _restore, (
+            type(self),
+            {**keywords, **self._rules, "threads": self.threads},
+            edits,
+            *rest,
+        )
 
     def _scene(self) -> tuple[Map, dict[str, Any]]:
         return self, {}
@@ -322,11 +325,14 @@ class Map(Ground, Drawable):
 def _restore(
     kind: type[Map],
     keywords: dict[str, Any],
+    edits: list[Any],
     edges: list[Any],
     links: list[Any],
     index: bytes | None,
 ) -> Map:
     restored = kind(**keywords)
+    for edit in edits:
+        restored._world.edit(*edit)
     for edge in edges:
         restored.set_edge(*edge, both_ways=False)
     for link in links:

@@ -15,7 +15,7 @@ enum {
     COLOUR_START = 0x14a044,
     COLOUR_GOAL = 0xe02424,
     COLOUR_PATH = 0x1d4fd8,
-    COLOUR_RANGE = 0x5aa9f0,
+    COLOUR_RANGE = 0x96d0ff,
     COLOUR_FROM_START = 0x7cc8ec,
     COLOUR_FROM_GOAL = 0xf9b868,
     COLOUR_FROM_BOTH = 0xb48ce0,

@@ -126,17 +126,19 @@ static void draw_arrows(const drawing *on, tw_tile tile, bool heads_only) {
     tw_colour ink = tw_ink_on(ground);
     tw_point centre = tw_layout_centre(on->layout, tile);
     double width = fmax(1, on->scale * 0.035);
+    bool lone = !heads_only && !(moves & (moves - 1)); /* centred, where several would fan out */
     for (int direction = 0; moves >> direction; direction++) {
         if (!(moves >> direction & 1))
             continue;
         tw_point way = tw_layout_direction(on->layout, direction);
-        double reach = heads_only ? 0.44 : 0.38;
-        if (on->layout->grid == TW_SQUARE8 && direction % 2)
+        double reach = lone ? 0.25 : 0.43;
+        if (!lone && on->layout->grid == TW_SQUARE8 && direction % 2)
             reach *= 1.25;
         tw_point tip = point_along(centre, way, on->scale * reach);
         if (!heads_only)
-            on->canvas->line(on->canvas, centre, tip, width, ink);
-        draw_arrow_head(on, tip, way, on->scale * (heads_only ? 0.09 : 0.14), width, ink);
+            on->canvas->line(on->canvas, point_along(centre, way, lone ? -reach * on->scale : 0),
+                             tip, width, ink);
+        draw_arrow_head(on, tip, way, on->scale * (lone ? 0.15 : 0.1), width, ink);
     }
 }
 
@@ -226,8 +228,8 @@ tw_status tw_draw_figures(const tw_view *view, const tw_layout *layout, tw_canva
             draw_number(&on, tile, false);
 
     if (scene->path.count > 1 && !has_too_many_turns(view)) {
-        double width = fmax(fmax(1.5, layout->margin * 0.27), on.scale * (numbers ? 0.14 : 0.22));
-        draw_path(&on, width * 1.25 + 1.5, COLOUR_PAPER);
+        double width = fmax(fmax(1.5, layout->margin * 0.27), on.scale * (numbers ? 0.14 : 0.27));
+        draw_path(&on, width * 1.1 + 1.6, COLOUR_PAPER);
         draw_path(&on, width, COLOUR_PATH);
     }
     numbers =

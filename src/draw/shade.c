@@ -52,7 +52,7 @@ static void shade_field(tw_view *view) {
             continue;
         size_t band = level_of(field.values[cell], 0, field.high, FIELD_BANDS);
         view->colours[cell] = view->scene->range
-                                  ? colour_mix(view->colours[cell], COLOUR_RANGE, 112)
+                                  ? colour_mix(view->colours[cell], COLOUR_RANGE, 184)
                                   : ramp[band * (RAMP_LEVELS - 1) / (FIELD_BANDS - 1)];
     }
 }
