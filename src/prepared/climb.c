@@ -1,12 +1,14 @@
 /* Arcs lead to later nodes, so taking nodes in order of number needs no priority queue. */
 #include "prepared/climb.h"
 
+enum { PREFETCHED_LINES = 8 };
+
 static void clean_scratch(void *block, const tw_allocator *allocator) {
     tw_index_scratch *scratch = block;
-    for (int side = 0; side < 2; side++) {
+    for (int side = 0; side < 2; side++)
         tw_climber_destroy(&scratch->climbers[side], allocator);
-        tw_free(allocator, scratch->ways[side].items);
-    }
+    tw_free(allocator, scratch->pieces.items);
+    tw_free(allocator, scratch->unsplit.items);
 }
 
 tw_index_scratch *tw_index_scratch_for(tw_searcher *searcher, const tw_prepared *index) {
@@ -57,7 +59,9 @@ static TW_INLINE bool offer(tw_node_label *labels, uint32_t node, double cost, u
     return !old;
 }
 
-static TW_INLINE void mark_waiting(const tw_climber *climber, uint32_t node) {
+static TW_INLINE void mark_waiting(const tw_climber *climber, const tw_prepared *index,
+                                   uint32_t node, int side) {
+    TW_PREFETCH(tw_index_arcs(index, node, side, index->wide).at);
     climber->waiting[node / 64] |= UINT64_C(1) << node % 64;
     climber->waiting_words[node / 4096] |= UINT64_C(1) << node / 64 % 64;
 }
@@ -83,7 +87,7 @@ static TW_INLINE uint32_t climb_bottom(tw_climber *climber, const tw_prepared *i
                     uint32_t next = tw_word(arcs.at[TW_ARC_NODE]);
                     offer(climber->labels, next, cost + tw_load_cost(arcs.at + TW_ARC_COST, wide),
                           node);
-                    mark_waiting(climber, next);
+                    mark_waiting(climber, index, next, side);
                 }
             }
         }
@@ -97,6 +101,11 @@ static TW_INLINE void climb(tw_climber *climber, const tw_prepared *index, int s
     tw_node_label *labels = climber->labels;
     uint32_t *reached = climber->reached;
     uint32_t i = climb_bottom(climber, index, side, wide), count = climber->reached_count;
+    for (uint32_t j = i; j < count && reached[j] < index->first_top; j++) {
+        tw_stored_arcs arcs = tw_index_arcs(index, reached[j], side, wide);
+        for (int line = 1; line <= PREFETCHED_LINES; line++)
+            TW_PREFETCH(arcs.at + TW_MIN(line * 16, arcs.end - arcs.at));
+    }
     for (; i < climber->reached_count && reached[i] < index->first_top; i++) {
         uint32_t node = reached[i], parent = labels[node].parent;
         if (parent >= index->first_middle && parent != TW_NO_NODE)
@@ -111,7 +120,7 @@ static TW_INLINE void climb(tw_climber *climber, const tw_prepared *index, int s
     climber->reached_count = count;
 }
 
-static void find_gates(tw_climber *climber, const tw_prepared *index) {
+static void find_gates(tw_climber *climber, const tw_prepared *index, int side) {
     tw_gate *gates = climber->gates;
     uint32_t count = 0;
     for (uint32_t i = 0; i < climber->reached_count; i++) {
@@ -120,7 +129,7 @@ static void find_gates(tw_climber *climber, const tw_prepared *index) {
     }
     for (uint32_t i = 0; i < count; i++) {
         gates[i].cost = tw_node_cost(climber, gates[i].node);
-        gates[i].place = tw_place_of(index, gates[i].node);
+        gates[i].place = tw_place_of(index, gates[i].node, side);
     }
     climber->gate_count = count;
 }
@@ -136,7 +145,7 @@ void tw_climb_from(tw_climber *climber, const tw_prepared *index, tw_cell cell, 
     for (const tw_sighting *seen = climber->sightings; seen < climber->sightings + count; seen++) {
         uint32_t node = ground->nodes[seen->cell] - 1;
         offer(climber->labels, node, seen->cost, TW_NO_NODE);
-        mark_waiting(climber, node);
+        mark_waiting(climber, index, node, side);
     }
     if (index->wide)
         climb(climber, index, side, true);
@@ -144,7 +153,7 @@ void tw_climb_from(tw_climber *climber, const tw_prepared *index, tw_cell cell, 
         climb(climber, index, side, false);
     climber->gate_count = 0;
     if (!(index->flags & TW_INDEX_NO_TABLE))
-        find_gates(climber, index);
+        find_gates(climber, index, side);
 }
 
 tw_status tw_search_top(tw_climber *climber, const tw_prepared *index, const tw_climber *goal,

@@ -17,7 +17,8 @@ typedef struct tw_node_label {
 /* A top node through which cheapest paths may enter the table. */
 typedef struct tw_gate {
     double cost;
-    uint32_t node, place;
+    tw_place place;
+    uint32_t node;
 } tw_gate;
 
 /* Zeroed, it is empty. It grows to the largest index that it has served. */
@@ -33,10 +34,17 @@ typedef struct tw_climber {
     tw_queue queue; /* only where there is no table */
 } tw_climber;
 
+/* A part of a path. The parts form a chain from the first, which ends at a `next` of 0. */
+typedef struct tw_piece {
+    tw_way way;
+    uint32_t next;
+} tw_piece;
+
 /* What a searcher keeps between queries. */
 typedef struct tw_index_scratch {
     tw_climber climbers[2]; /* from the start, and from the goal */
-    TW_LIST(tw_way) ways[2];
+    TW_LIST(tw_piece) pieces;
+    TW_LIST(uint32_t) unsplit; /* pieces that are pairs */
 } tw_index_scratch;
 
 /* Not a number if the node is unreached, so that it wins no comparison. */

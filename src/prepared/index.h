@@ -99,22 +99,26 @@ static TW_INLINE tw_tile tw_tile_of_node(const tw_prepared *index, uint32_t node
     return (tw_tile){(int32_t)(number % width), (int32_t)(number / width)};
 }
 
-static TW_INLINE uint32_t tw_place_of(const tw_prepared *index, uint32_t top_node) {
-    return tw_word(index->places[top_node - index->first_top]);
+/* Where a top node's costs lie in the table. */
+typedef struct tw_place {
+    uint32_t row, column;
+} tw_place;
+
+/* Side 0 is the place to travel from, side 1 the place to travel to. */
+static TW_INLINE tw_place tw_place_at(const tw_prepared *index, uint32_t number, int side) {
+    uint32_t square = side ? 0 : number * index->top_count;
+    return (tw_place){index->sides == 1 ? number * (number + 1) / 2 : square, number};
 }
 
-/* The entry for travel from `near` to `far` on side 0, and the other way on side 1. */
-static TW_INLINE uint32_t *tw_table_entry(const tw_prepared *index, int side, uint32_t near,
-                                          uint32_t far) {
-    uint32_t high = TW_MAX(near, far), low = TW_MIN(near, far);
-    uint32_t square = side ? far * index->top_count + near : near * index->top_count + far;
-    return index->table +
-           ((index->sides == 1 ? high * (high + 1) / 2 + low : square) << index->wide);
+static TW_INLINE tw_place tw_place_of(const tw_prepared *index, uint32_t top_node, int side) {
+    return tw_place_at(index, tw_word(index->places[top_node - index->first_top]), side);
 }
 
-static TW_INLINE double tw_table_cost(const tw_prepared *index, int side, uint32_t near,
-                                      uint32_t far) {
-    return tw_load_cost(tw_table_entry(index, side, near, far), index->wide);
+/* Takes one place of each side. The greater sum is the one in the stored half of a triangle, and
+ * the one that begins with side 0 in a square. */
+static TW_INLINE double tw_table_cost(const tw_prepared *index, tw_place a, tw_place b, bool wide) {
+    uint32_t entry = TW_MAX(a.row + b.column, b.row + a.column);
+    return tw_load_cost(index->table + ((size_t)entry << wide), wide);
 }
 
 /* An empty index for the rules as they are now; NULL if memory runs out. */

@@ -12,6 +12,11 @@ typedef struct target {
     size_t end; /* of its entries, which follow those of the goal before */
 } target;
 
+typedef struct hub {
+    double cost;
+    uint32_t node;
+} hub;
+
 typedef struct worker {
     tw_climber climber;
     tw_status status;
@@ -25,7 +30,7 @@ typedef struct matrix {
     double *costs; /* of the first goal at hand */
     target *targets;
     size_t target_count;
-    TW_LIST(tw_gate) entries; /* nodes that lead down to each goal, and at what cost */
+    TW_LIST(hub) entries; /* nodes that lead down to each goal, and at what cost */
     uint32_t gates[TW_MAX_TABLE], gate_count; /* the top nodes among them */
     size_t first_start, end_start;
     worker *workers;
@@ -47,14 +52,13 @@ static tw_status climb_goals(matrix *m, const tw_tile *goals) {
                 return TW_ERROR_MEMORY;
             for (uint32_t j = 0; j < climber->reached_count; j++) {
                 uint32_t node = climber->reached[j];
-                m->entries.items[m->entries.count++] =
-                    (tw_gate){tw_node_cost(climber, node), node, 0};
+                m->entries.items[m->entries.count++] = (hub){tw_node_cost(climber, node), node};
             }
             for (const tw_gate *gate = climber->gates; gate < climber->gates + climber->gate_count;
                  gate++) {
-                if (!listed[gate->place])
+                if (!listed[gate->place.column])
                     m->gates[m->gate_count++] = gate->node;
-                listed[gate->place] = true;
+                listed[gate->place.column] = true;
             }
         }
         m->targets[i] = (target){tw_point_of_tile(layout, goals[i]), open, m->entries.count};
@@ -65,11 +69,12 @@ static tw_status climb_goals(matrix *m, const tw_tile *goals) {
 /* Gives the goals' gates their true cost from the start. */
 static void label_gates(const matrix *m, tw_climber *climber) {
     for (uint32_t i = 0; i < m->gate_count; i++) {
-        uint32_t node = m->gates[i], far = tw_place_of(m->index, node);
+        uint32_t node = m->gates[i];
+        tw_place far = tw_place_of(m->index, node, 1);
         double least = INFINITY;
         for (uint32_t j = 0; j < climber->gate_count; j++) {
             tw_gate in = climber->gates[j];
-            double cost = in.cost + tw_table_cost(m->index, 0, in.place, far);
+            double cost = in.cost + tw_table_cost(m->index, in.place, far, m->index->wide);
             least = TW_MIN(cost, least);
         }
         if (!climber->labels[node].merit)
@@ -96,7 +101,7 @@ static tw_status fill_row(const matrix *m, tw_climber *climber, tw_tile start, d
             tw_bend bend = tw_bend_of(layout, tw_point_minus(m->targets[i].point, from));
             least = tw_bend_cost(&index->ground, cell, bend);
             for (; entry < m->targets[i].end; entry++) {
-                tw_gate down = m->entries.items[entry];
+                hub down = m->entries.items[entry];
                 double cost = tw_node_cost(climber, down.node) + down.cost;
                 least = TW_MIN(cost, least);
             }

@@ -18,12 +18,9 @@ static void meet_below(const tw_climber *climbers, meeting *best) {
     }
 }
 
-static TW_INLINE double cost_through(const tw_prepared *index, tw_gate in, tw_gate out) {
-    return tw_table_cost(index, 0, in.place, out.place) + out.cost;
-}
-
 /* Finds the best row of the table first, so that the inner loop has no branch. */
-static void meet_in_table(const tw_prepared *index, const tw_climber *climbers, meeting *best) {
+static TW_INLINE void meet_in_table(const tw_prepared *index, const tw_climber *climbers,
+                                    meeting *best, bool wide) {
     const tw_gate *outs = climbers[1].gates, *best_in = NULL;
     uint32_t count = climbers[1].gate_count;
     double best_rest = 0;
@@ -31,7 +28,7 @@ static void meet_in_table(const tw_prepared *index, const tw_climber *climbers, 
         const tw_gate *in = &climbers[0].gates[i];
         double rest = INFINITY;
         for (uint32_t j = 0; j < count; j++) {
-            double cost = cost_through(index, *in, outs[j]);
+            double cost = tw_table_cost(index, in->place, outs[j].place, wide) + outs[j].cost;
             rest = TW_MIN(cost, rest);
         }
         if (in->cost + rest < best->cost) {
@@ -41,7 +38,7 @@ static void meet_in_table(const tw_prepared *index, const tw_climber *climbers, 
         }
     }
     for (uint32_t j = 0; best_in && j < count; j++)
-        if (cost_through(index, *best_in, outs[j]) == best_rest)
+        if (tw_table_cost(index, best_in->place, outs[j].place, wide) + outs[j].cost == best_rest)
             *best = (meeting){best->cost, {best_in->node, outs[j].node}};
 }
 
@@ -50,7 +47,10 @@ static tw_status meet(const tw_prepared *index, tw_climber *climbers, const tw_c
     for (int side = 0; side < 2; side++)
         tw_climb_from(&climbers[side], index, ends[side], side);
     meet_below(climbers, best);
-    meet_in_table(index, climbers, best);
+    if (index->wide)
+        meet_in_table(index, climbers, best, true);
+    else
+        meet_in_table(index, climbers, best, false);
     if (index->flags & TW_INDEX_NO_TABLE) {
         TW_TRY(tw_search_top(&climbers[0], index, &climbers[1], &best->cost, &best->nodes[0]));
         best->nodes[1] = best->nodes[0];
@@ -58,68 +58,71 @@ static tw_status meet(const tw_prepared *index, tw_climber *climbers, const tw_c
     return TW_OK;
 }
 
-static tw_status push_way(tw_index_scratch *scratch, const tw_prepared *index, int side,
-                          const uint32_t *arc) {
-    return TW_PUSH(&index->rules->map->allocator, &scratch->ways[side], tw_word(arc[TW_ARC_WAY]))
-               ? TW_OK
-               : TW_ERROR_MEMORY;
+/* Puts an arc's way into the chain after a piece, in the order of travel. */
+static tw_status insert(tw_index_scratch *scratch, const tw_prepared *index, uint32_t after,
+                        const uint32_t *arc, int side) {
+    tw_piece piece = {tw_word(arc[TW_ARC_WAY]) ^ (tw_way)side, scratch->pieces.items[after].next};
+    scratch->pieces.items[after].next = (uint32_t)scratch->pieces.count;
+    return TW_PUSH(&index->rules->map->allocator, &scratch->pieces, piece) ? TW_OK
+                                                                           : TW_ERROR_MEMORY;
 }
 
-/* Lists the ways up to `*node` from the node that an end saw, and moves `*node` there. */
-static tw_status list_climb(tw_index_scratch *scratch, const tw_prepared *index, int side,
-                            uint32_t *node) {
+static uint32_t newest_piece(const tw_index_scratch *scratch) {
+    return (uint32_t)scratch->pieces.count - 1;
+}
+
+/* Chains the arcs between `*node` and the node that an end saw, and moves `*node` there. */
+static tw_status chain_climb(tw_index_scratch *scratch, const tw_prepared *index, int side,
+                             uint32_t *node) {
     const tw_node_label *labels = scratch->climbers[side].labels;
-    scratch->ways[side].count = 0;
     for (; labels[*node].parent != TW_NO_NODE; *node = labels[*node].parent) {
         const uint32_t *arc = tw_index_arcs(index, labels[*node].parent, side, index->wide).at;
         while (tw_word(arc[TW_ARC_NODE]) != *node)
             arc += TW_ARC_WORDS + index->wide;
-        TW_TRY(push_way(scratch, index, side, arc));
-    }
-    tw_way *ways = scratch->ways[side].items;
-    for (size_t i = 0, j = scratch->ways[side].count; i + 1 < j; i++) {
-        tw_way way = ways[--j];
-        ways[j] = ways[i];
-        ways[i] = way;
+        TW_TRY(insert(scratch, index, side ? newest_piece(scratch) : 0, arc, side));
     }
     return TW_OK;
 }
 
 /* The lower of two top nodes takes its best arc, until they are the same. */
-static tw_status list_top(tw_index_scratch *scratch, const tw_prepared *index, uint32_t nodes[2]) {
-    while (nodes[0] != nodes[1]) {
+static tw_status chain_top(tw_index_scratch *scratch, const tw_prepared *index, uint32_t nodes[2]) {
+    for (uint32_t gap = 0; nodes[0] != nodes[1];) {
         int side = nodes[1] < nodes[0];
-        uint32_t far = tw_place_of(index, nodes[!side]);
+        tw_place far = tw_place_of(index, nodes[!side], !side);
         tw_stored_arcs arcs = tw_index_arcs(index, nodes[side], side, index->wide);
         const uint32_t *best = NULL;
         double least = INFINITY;
         for (; arcs.at < arcs.end; arcs.at += TW_ARC_WORDS + index->wide) {
-            uint32_t near = tw_place_of(index, tw_word(arcs.at[TW_ARC_NODE]));
+            tw_place near = tw_place_of(index, tw_word(arcs.at[TW_ARC_NODE]), side);
             double cost = tw_load_cost(arcs.at + TW_ARC_COST, index->wide) +
-                          tw_table_cost(index, side, near, far);
+                          tw_table_cost(index, near, far, index->wide);
             best = cost < least ? arcs.at : best;
             least = TW_MIN(cost, least);
         }
         if (!best)
             return TW_ERROR_UNSUPPORTED;
-        TW_TRY(push_way(scratch, index, side, best));
+        TW_TRY(insert(scratch, index, gap, best, side));
+        gap = side ? gap : newest_piece(scratch);
         nodes[side] = tw_word(best[TW_ARC_NODE]);
     }
     return TW_OK;
 }
 
-/* Leaves all the path's ways in the first list, and the nodes that they join in `best`. */
-static tw_status list_ways(tw_index_scratch *scratch, const tw_prepared *index, meeting *best) {
-    uint32_t tops[2] = {best->nodes[0], best->nodes[1]};
-    for (int side = 0; side < 2; side++)
-        TW_TRY(list_climb(scratch, index, side, &best->nodes[side]));
-    TW_TRY(list_top(scratch, index, tops));
-    if (!TW_RESERVE(&index->rules->map->allocator, &scratch->ways[0], scratch->ways[1].count))
+static tw_status list_tiles(tw_route *route, tw_index_scratch *scratch, const tw_prepared *index,
+                            meeting best, tw_point goal) {
+    const tw_map *map = index->rules->map;
+    scratch->pieces.count = 0;
+    if (!TW_PUSH(&map->allocator, &scratch->pieces, ((tw_piece){TW_NO_WAY, 0})))
         return TW_ERROR_MEMORY;
-    for (size_t i = scratch->ways[1].count; i-- > 0;)
-        scratch->ways[0].items[scratch->ways[0].count++] =
-            scratch->ways[1].items[i] ^ TW_WAY_BACKWARD;
-    return TW_OK;
+    if (best.nodes[0] == TW_NO_NODE)
+        return tw_unpack(route, index, scratch, goal, goal);
+    /* The chain grows from the goal's end, then in the middle, then at the front. */
+    uint32_t tops[2] = {best.nodes[0], best.nodes[1]};
+    TW_TRY(chain_climb(scratch, index, 1, &best.nodes[1]));
+    TW_TRY(chain_top(scratch, index, tops));
+    TW_TRY(chain_climb(scratch, index, 0, &best.nodes[0]));
+    tw_point first_node = tw_point_of_tile(&map->layout, tw_tile_of_node(index, best.nodes[0]));
+    return tw_unpack(route, index, scratch, first_node, goal);
 }
 
 tw_status tw_prepared_path(tw_searcher *searcher, const tw_prepared *prepared, tw_cell start,
@@ -142,11 +145,5 @@ tw_status tw_prepared_path(tw_searcher *searcher, const tw_prepared *prepared, t
         *cost = tw_true_cost(&prepared->ground, best.cost, start, goal);
         return TW_FOUND;
     }
-    tw_point first_node = to;
-    scratch->ways[0].count = 0;
-    if (best.nodes[0] != TW_NO_NODE) {
-        TW_TRY(list_ways(scratch, prepared, &best));
-        first_node = tw_point_of_tile(layout, tw_tile_of_node(prepared, best.nodes[0]));
-    }
-    return tw_unpack(&searcher->route, prepared, scratch, first_node, to);
+    return list_tiles(&searcher->route, scratch, prepared, best, to);
 }

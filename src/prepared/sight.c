@@ -74,12 +74,44 @@ static TW_INLINE double step_cost(const tw_ground *ground, int direction) {
     return ground->usual[tw_is_diagonal(&ground->rules->map->layout, direction)];
 }
 
-uint32_t tw_sight_nodes(const tw_ground *ground, tw_cell cell, unsigned cones,
-                        tw_sighting *restrict sightings) {
+/* Walks in one direction, looking along the two beside it no further than `limits`. Whatever ends
+ * one look hides all that lies beyond it from the later ones. Returns the end of the sightings. */
+static TW_INLINE tw_sighting *walk_and_look(const tw_ground *ground, tw_cell cell, int walk,
+                                            int32_t limits[2], tw_sighting *restrict seen) {
     const tw_layout *layout = &ground->rules->map->layout;
     const uint8_t(*runs)[8] = (const uint8_t(*)[8])ground->runs;
-    const double look_cost = ground->usual[0], walk_cost = step_cost(ground, 1);
-    uint32_t count = 0;
+    const int32_t offsets[2] = {layout->offset[walk - 1], layout->offset[tw_turn(layout, walk, 1)]};
+    const double walk_cost = step_cost(ground, walk);
+    bool seeking = true;
+    for (int32_t walked = 1; ground->even[cell] >> walk & 1; walked++) {
+        cell += (tw_cell)layout->offset[walk];
+        unsigned met = ground->cones[cell] >> (walk - 1) & 3;
+        if (TW_UNLIKELY(met)) {
+            *seen = (tw_sighting){walked * walk_cost, cell};
+            seen += seeking;
+            seeking = false;
+            limits[0] = met & 1 ? 0 : limits[0];
+            limits[1] = met & 2 ? 0 : limits[1];
+            if (!(limits[0] | limits[1]))
+                break;
+        }
+        TW_UNROLL
+        for (int side = 0; side < 2; side++) {
+            run look = run_from(runs, cell, walk - 1 + side, offsets[side], limits[side]);
+            if (TW_UNLIKELY(look.to_node & (look.steps <= limits[side])))
+                *seen++ = (tw_sighting){walked * walk_cost + look.steps * ground->usual[0],
+                                        cell + (tw_cell)(look.steps * offsets[side])};
+            limits[side] = TW_MIN(limits[side], look.steps - look.to_node);
+        }
+    }
+    return seen;
+}
+
+uint32_t tw_sight_nodes(const tw_ground *ground, tw_cell cell, unsigned cones,
+                        tw_sighting *sightings) {
+    const tw_layout *layout = &ground->rules->map->layout;
+    const uint8_t(*runs)[8] = (const uint8_t(*)[8])ground->runs;
+    tw_sighting *seen = sightings;
     int32_t clear[8]; /* in each cone, the steps before anything ends its run */
     for (int look = 0; look < layout->directions; look += 2) {
         int before = tw_turn(layout, look, layout->directions - 1);
@@ -89,37 +121,16 @@ uint32_t tw_sight_nodes(const tw_ground *ground, tw_cell cell, unsigned cones,
         clear[before] = left.steps - left.to_node;
         clear[look] = right.steps - right.to_node;
         int32_t steps = TW_MIN(clear[before], clear[look]) + 1;
-        sightings[count] = (tw_sighting){steps * look_cost, cell + (tw_cell)(steps * offset)};
-        count += (uint32_t)(left.to_node | right.to_node) & (cones >> before | cones >> look);
+        *seen = (tw_sighting){steps * ground->usual[0], cell + (tw_cell)(steps * offset)};
+        seen += (unsigned)(left.to_node | right.to_node) & (cones >> before | cones >> look);
     }
     for (int walk = 1; walk < layout->directions; walk += 2) {
-        const int32_t offsets[2] = {layout->offset[walk - 1],
-                                    layout->offset[tw_turn(layout, walk, 1)]};
-        const tw_cell stride = (tw_cell)layout->offset[walk];
-        /* Whatever ends one look hides all that lies beyond it from the later ones. */
         unsigned wanted = cones >> (walk - 1) & 3;
         int32_t limits[2] = {wanted & 1 ? clear[walk - 1] : 0, wanted & 2 ? clear[walk] : 0};
-        int32_t seeking = wanted != 0;
-        tw_cell here = cell;
-        for (int32_t walked = 1;
-             (seeking | limits[0] | limits[1]) && ground->even[here] >> walk & 1; walked++) {
-            here += stride;
-            int32_t met = ground->cones[here] >> (walk - 1) & 3;
-            sightings[count] = (tw_sighting){walked * walk_cost, here};
-            count += (uint32_t)(seeking & (met != 0));
-            seeking &= met == 0;
-            TW_UNROLL
-            for (int side = 0; side < 2; side++) {
-                int32_t limit = limits[side] & ((met >> side & 1) - 1);
-                run look = run_from(runs, here, walk - 1 + side, offsets[side], limit);
-                sightings[count] = (tw_sighting){walked * walk_cost + look.steps * look_cost,
-                                                 here + (tw_cell)(look.steps * offsets[side])};
-                count += (uint32_t)(look.to_node & (look.steps <= limit));
-                limits[side] = TW_MIN(limit, look.steps - look.to_node);
-            }
-        }
+        if (wanted)
+            seen = walk_and_look(ground, cell, walk, limits, seen);
     }
-    return count;
+    return (uint32_t)(seen - sightings);
 }
 
 double tw_bend_cost(const tw_ground *ground, tw_cell cell, tw_bend bend) {

@@ -2,100 +2,124 @@
 
 #include "base/error.h"
 
-/* Real ways are far shallower. */
-enum { MAX_DEPTH = 1024 };
-/* Runs are written this many tiles at a time, past their end if need be. */
-enum { STRIDE = 8 };
+/* Tiles are written this many at a time, past the end of a way if need be. */
+enum { STRIDE = 12 };
+/* Added to q on hexes, so that it is never negative. */
+enum { HEX_BIAS = TW_MAX_SIDE };
 
-/* Writes points where the route's tiles go. Unsigned, since a damaged way may lead anywhere. */
+/* Writes points where the route's tiles go. Each is handled as one number, so a step is one sum. */
 typedef struct pen {
     tw_route *route;
-    const tw_allocator *allocator;
-    const tw_layout *layout;
-    size_t limit; /* on the route's count */
-    uint32_t at[2];
-    uint32_t deltas[2][8][2]; /* for each direction, walked forward and backward */
+    const tw_map *map;
+    size_t limit;         /* on the route's count */
+    tw_tile *next, *full; /* there is room for a stride after `full` */
+    uint64_t at;
+    uint64_t deltas[2][8]; /* for each direction, walked forward and backward */
 } pen;
+
+static TW_INLINE uint64_t packed(uint32_t q, uint32_t row) {
+    const uint32_t halves[2] = {q, row};
+    uint64_t point;
+    memcpy(&point, halves, sizeof point);
+    return point;
+}
+
+static TW_INLINE uint64_t packed_delta(uint32_t q, uint32_t row) {
+    return packed(q + (1U << 31), row + (1U << 31)) - packed(1U << 31, 1U << 31);
+}
 
 static size_t longest_path(const tw_layout *layout) {
     return (size_t)layout->width * (size_t)layout->height;
 }
 
-/* Splits all pairs one level at a time, which lets their cache misses overlap. */
-static tw_status split_pairs(const tw_prepared *index, tw_index_scratch *scratch, int *list) {
+static TW_INLINE bool is_pair(tw_way way, uint32_t pair_count) {
+    return (tw_kind_of_way(way) == TW_WAY_PAIR) & (tw_way_content(way) < pair_count);
+}
+
+/* Splits pairs a generation at a time and without branches, so that their cache misses overlap. */
+static tw_status split_pairs(const tw_prepared *index, tw_index_scratch *scratch) {
     const tw_map *map = index->rules->map;
-    for (int depth = 0; depth < MAX_DEPTH; depth++, *list = !*list) {
-        const tw_way *ways = scratch->ways[*list].items;
-        size_t count = scratch->ways[*list].count, split = 0;
-        scratch->ways[!*list].count = 0;
-        if (count > longest_path(&map->layout))
-            break;
-        if (!TW_RESERVE(&map->allocator, &scratch->ways[!*list], 2 * count))
-            return TW_ERROR_MEMORY;
-        tw_way *halves = scratch->ways[!*list].items;
-        const uint32_t *pairs = index->pairs;
-        uint32_t pair_count = index->pair_count;
-        for (size_t i = 0; i < count; i++) {
-            tw_way way = ways[i];
-            uint32_t backward = way & TW_WAY_BACKWARD;
-            uint32_t is_pair =
-                (tw_kind_of_way(way) == TW_WAY_PAIR) & (tw_way_content(way) < pair_count);
-            const uint32_t *pair = pairs + 2 * (size_t)(tw_way_content(way) & (0 - is_pair));
-            tw_way first = tw_word(pair[backward]) ^ backward;
-            halves[split] = way ^ ((way ^ first) & (0 - is_pair));
-            halves[split + 1] = tw_word(pair[!backward]) ^ backward;
-            split += 1 + is_pair;
-        }
-        scratch->ways[!*list].count = split;
-        if (split == count)
-            return TW_OK;
+    const uint32_t *pairs = index->pairs, pair_count = index->pair_count;
+    uint32_t count = (uint32_t)scratch->pieces.count, done = 0, waiting = 0;
+    scratch->unsplit.count = 0;
+    if (!TW_RESERVE(&map->allocator, &scratch->unsplit, count))
+        return TW_ERROR_MEMORY;
+    for (uint32_t i = 0; i < count; i++) {
+        scratch->unsplit.items[waiting] = i;
+        waiting += is_pair(scratch->pieces.items[i].way, pair_count);
     }
-    return TW_ERROR_UNSUPPORTED;
+    while (done < waiting) {
+        scratch->pieces.count = count;
+        scratch->unsplit.count = waiting;
+        if (count > longest_path(&map->layout))
+            return TW_ERROR_UNSUPPORTED;
+        if (!TW_RESERVE(&map->allocator, &scratch->pieces, waiting - done) ||
+            !TW_RESERVE(&map->allocator, &scratch->unsplit, 2 * (size_t)(waiting - done)))
+            return TW_ERROR_MEMORY;
+        tw_piece *restrict pieces = scratch->pieces.items;
+        uint32_t *restrict unsplit = scratch->unsplit.items;
+        for (uint32_t end = waiting; done < end; done++, count++) {
+            uint32_t i = unsplit[done], backward = pieces[i].way & TW_WAY_BACKWARD;
+            const uint32_t *pair = pairs + 2 * (size_t)tw_way_content(pieces[i].way);
+            tw_way first = tw_word(pair[backward]) ^ backward;
+            tw_way second = tw_word(pair[!backward]) ^ backward;
+            pieces[count] = (tw_piece){second, pieces[i].next};
+            pieces[i] = (tw_piece){first, count};
+            unsplit[waiting] = i;
+            waiting += is_pair(first, pair_count);
+            unsplit[waiting] = count;
+            waiting += is_pair(second, pair_count);
+        }
+    }
+    return TW_OK;
 }
 
-static TW_INLINE tw_status make_room(pen *p, size_t tiles) {
-    if (p->route->count + tiles > p->limit)
+static TW_INLINE tw_status make_room(pen *p, int32_t tiles) {
+    if (!TW_UNLIKELY(p->full - p->next < tiles))
+        return TW_OK;
+    tw_route *route = p->route;
+    route->count = (size_t)(p->next - route->items);
+    if (route->count + (size_t)tiles > p->limit)
         return TW_ERROR_UNSUPPORTED;
-    return TW_RESERVE(p->allocator, p->route, tiles + STRIDE + 1) ? TW_OK : TW_ERROR_MEMORY;
+    if (!TW_RESERVE(&p->map->allocator, route, (size_t)tiles + STRIDE))
+        return TW_ERROR_MEMORY;
+    p->next = route->items + route->count;
+    p->full = route->items + TW_MIN(route->capacity - STRIDE, p->limit);
+    return TW_OK;
 }
 
-static TW_INLINE void advance(pen *p, size_t tiles) {
-    p->route->count += tiles;
-    memcpy(p->at, &p->route->items[p->route->count - 1], sizeof p->at);
-}
-
-static TW_INLINE void draw_run(pen *p, const uint32_t delta[2], int32_t steps) {
-    tw_tile *tiles = p->route->items + p->route->count;
-    uint32_t q = p->at[0], row = p->at[1], dq = delta[0], drow = delta[1];
-    int32_t done = 0;
+static TW_INLINE void draw_run(pen *p, uint64_t delta, int32_t steps) {
+    uint64_t at = p->at;
+    tw_tile *tile = p->next;
+    p->next += steps;
+    p->at += delta * (uint64_t)steps;
     do {
-        TW_UNROLL
-        for (int i = 0; i < STRIDE; i++)
-            tiles[done + i] = (tw_tile){(int32_t)(q += dq), (int32_t)(row += drow)};
-        done += STRIDE;
-    } while (done < steps);
-    advance(p, (size_t)steps);
+        for (int i = 0; i < STRIDE; i++) {
+            at += delta;
+            memcpy(tile++, &at, sizeof at);
+        }
+    } while (tile < p->next);
 }
 
 static TW_INLINE tw_status draw_bend(pen *p, tw_bend bend, uint32_t backward) {
-    TW_TRY(make_room(p, (size_t)bend.steps[0] + (size_t)bend.steps[1]));
-    /* The whole parallelogram is free, so the order does not matter. */
+    TW_TRY(make_room(p, bend.steps[0] + bend.steps[1]));
     draw_run(p, p->deltas[backward][bend.direction], bend.steps[0]);
-    draw_run(p, p->deltas[backward][tw_turn(p->layout, bend.direction, 1)], bend.steps[1]);
+    draw_run(p, p->deltas[backward][(bend.direction + 1) % 8], bend.steps[1]);
     return TW_OK;
 }
 
 static TW_INLINE tw_status draw_steps(pen *p, tw_way way) {
     uint32_t backward = way & TW_WAY_BACKWARD, content = tw_way_content(way);
-    uint32_t count = (uint32_t)tw_way_step_count(way), q = p->at[0], row = p->at[1];
+    int count = tw_way_step_count(way);
     TW_TRY(make_room(p, count));
-    tw_tile *tiles = p->route->items + p->route->count;
-    uint32_t shift = backward * 3 * (count - 1), next = 3 - 6 * backward;
-    _Pragma("GCC unroll 9") for (int i = 0; i < TW_WAY_MAX_STEPS; i++, shift += next) {
-        const uint32_t *delta = p->deltas[backward][content >> shift % 32 & 7];
-        tiles[i] = (tw_tile){(int32_t)(q += delta[0]), (int32_t)(row += delta[1])};
+    uint32_t shift = backward * 3 * (uint32_t)(count - 1), next = 3 - 6 * backward;
+    uint64_t at = p->at;
+    for (int i = 0; i < TW_WAY_MAX_STEPS; i++, shift += next) {
+        at += p->deltas[backward][content >> shift % 32 & 7];
+        memcpy(p->next + i, &at, sizeof at);
     }
-    advance(p, count);
+    p->next += count;
+    memcpy(&p->at, p->next - 1, sizeof at);
     return TW_OK;
 }
 
@@ -104,6 +128,7 @@ static TW_INLINE tw_status draw_way(pen *p, const tw_prepared *index, tw_way way
     if (tw_kind_of_way(way) == TW_WAY_STEPS)
         return draw_steps(p, way);
     if (tw_kind_of_way(way) == TW_WAY_BEND) {
+        /* The whole parallelogram is free, so it needs no other order backward. */
         tw_bend bend = {(int)(content & 7),
                         {(int32_t)(content >> 3 & TW_WAY_MAX_RUN), (int32_t)(content >> 16)}};
         return draw_bend(p, bend, backward);
@@ -113,63 +138,76 @@ static TW_INLINE tw_status draw_way(pen *p, const tw_prepared *index, tw_way way
         return TW_ERROR_UNSUPPORTED;
     TW_TRY(make_room(p, 1));
     const uint32_t *pair = index->pairs + 2 * (size_t)content;
-    uint32_t sign = 1 - 2 * backward;
-    draw_run(p, (uint32_t[]){tw_word(pair[0]) * sign, tw_word(pair[1]) * sign}, 1);
+    uint64_t delta = packed_delta(tw_word(pair[0]), tw_word(pair[1]));
+    p->at += backward ? 0 - delta : delta;
+    memcpy(p->next++, &p->at, sizeof p->at);
     return TW_OK;
 }
 
-static tw_status draw_bend_to(pen *p, tw_point target) {
-    if (p->at[0] + TW_MAX_SIDE > 2 * TW_MAX_SIDE || p->at[1] > TW_MAX_SIDE)
+static TW_INLINE tw_status draw_bend_to(pen *p, tw_point target) {
+    const tw_layout *layout = &p->map->layout;
+    tw_tile at = p->next[-1];
+    if ((uint32_t)at.x > 2 * TW_MAX_SIDE || (uint32_t)at.y > TW_MAX_SIDE)
         return TW_ERROR_UNSUPPORTED;
-    tw_point from = {(int32_t)p->at[0], (int32_t)p->at[1]};
-    return draw_bend(p, tw_bend_of(p->layout, tw_point_minus(target, from)), 0);
+    tw_point from = {at.x - layout->hex * HEX_BIAS, at.y};
+    return draw_bend(p, tw_bend_of(layout, tw_point_minus(target, from)), 0);
+}
+
+static tw_status draw(tw_route *route, const tw_prepared *index, const tw_piece *pieces,
+                      tw_point first_node, tw_point goal) {
+    const tw_layout *layout = &index->rules->map->layout;
+    tw_tile *start = &route->items[route->count - 1];
+    tw_point point = tw_point_of_tile(layout, *start);
+    pen p;
+    p.route = route;
+    p.map = index->rules->map;
+    p.limit = route->count + longest_path(layout);
+    p.next = start + 1;
+    p.full = start;
+    p.at = packed((uint32_t)(point.q + layout->hex * HEX_BIAS), (uint32_t)point.row);
+    memcpy(start, &p.at, sizeof p.at);
+    /* Directions go round more than once, so that any three bits are a step. */
+    for (int code = 0; code < 8; code++) {
+        tw_point delta = layout->delta[tw_turn(layout, code, 0)];
+        p.deltas[0][code] = packed_delta((uint32_t)delta.q, (uint32_t)delta.row);
+        p.deltas[1][code] = 0 - p.deltas[0][code];
+    }
+    TW_TRY(draw_bend_to(&p, first_node));
+    for (uint32_t i = pieces[0].next; i; i = pieces[i].next)
+        TW_TRY(draw_way(&p, index, pieces[i].way));
+    TW_TRY(draw_bend_to(&p, goal));
+    route->count = (size_t)(p.next - route->items);
+    return TW_OK;
 }
 
 /* Turns points into tiles; false if any is off the map. */
 static bool settle(const tw_layout *layout, tw_tile *tiles, size_t count) {
-    uint32_t width = (uint32_t)layout->width, height = (uint32_t)layout->height;
-    uint32_t even = (uint32_t)layout->even, off_map = 0;
+    uint32_t even = (uint32_t)layout->even;
     if (layout->hex)
         for (size_t i = 0; i < count; i++)
-            tiles[i].x = (int32_t)((uint32_t)tiles[i].x + ((uint32_t)tiles[i].y + even) / 2);
+            tiles[i].x =
+                (int32_t)((uint32_t)tiles[i].x - HEX_BIAS + ((uint32_t)tiles[i].y + even) / 2);
     if (layout->transposed)
         for (size_t i = 0; i < count; i++)
             tiles[i] = (tw_tile){tiles[i].y, tiles[i].x};
-    for (size_t i = 0; i < count; i++)
-        off_map |= ((uint32_t)tiles[i].x >= width) | ((uint32_t)tiles[i].y >= height);
-    return !off_map;
-}
-
-static tw_status draw(pen *p, const tw_prepared *index, tw_index_scratch *scratch,
-                      tw_point first_node, tw_point goal) {
-    int list = 0;
-    if (index->pair_count)
-        TW_TRY(split_pairs(index, scratch, &list));
-    TW_TRY(draw_bend_to(p, first_node));
-    for (size_t i = 0; i < scratch->ways[list].count; i++)
-        TW_TRY(draw_way(p, index, scratch->ways[list].items[i]));
-    return draw_bend_to(p, goal);
+    /* A coordinate below 0 or past the last sets the top bit of its half. */
+    uint64_t last = packed((uint32_t)layout->width - 1, (uint32_t)layout->height - 1), signs = 0;
+    for (size_t i = 0; i < count; i++) {
+        uint64_t tile;
+        memcpy(&tile, &tiles[i], sizeof tile);
+        signs |= tile | (last - tile);
+    }
+    return !(signs & packed(1U << 31, 1U << 31));
 }
 
 tw_status tw_unpack(tw_route *route, const tw_prepared *index, tw_index_scratch *scratch,
                     tw_point first_node, tw_point goal) {
-    const tw_map *map = index->rules->map;
-    const tw_layout *layout = &map->layout;
+    TW_TRY(split_pairs(index, scratch));
     size_t first = route->count - 1;
     tw_tile start = route->items[first];
-    tw_point point = tw_point_of_tile(layout, start);
-    route->items[first] = (tw_tile){point.q, point.row};
-    pen p = {route, &map->allocator, layout, first + longest_path(layout), {0}, {{{0}}}};
-    advance(&p, 0);
-    /* Directions that the grid lacks become ones that it has, so that every step is a step. */
-    for (int code = 0; code < 8; code++) {
-        int direction = tw_turn(layout, code, 0);
-        memcpy(p.deltas[0][code], &layout->delta[direction], sizeof(tw_point));
-        memcpy(p.deltas[1][code], &layout->delta[tw_opposite(direction, layout->directions)],
-               sizeof(tw_point));
-    }
-    tw_status status = draw(&p, index, scratch, first_node, goal);
-    if (status == TW_OK && settle(layout, route->items + first, route->count - first))
+    tw_status status = draw(route, index, scratch->pieces.items, first_node, goal);
+    if (status == TW_OK &&
+        settle(&index->rules->map->layout, route->items + first, route->count - first))
         return TW_FOUND;
     route->items[first] = start;
     route->count = first + 1;
