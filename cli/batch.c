@@ -13,7 +13,8 @@ enum {
     SIDE_TILES_A_ROUND = 1 << 22,
     /* Tables for the whole map pay from about this many queries, and one per so many tiles. */
     FEWEST_TO_WARM = 16,
-    TILES_PER_WARM_QUERY = 1 << 16
+    TILES_PER_WARM_QUERY = 1 << 16,
+    TILES_PER_WARM_EXPANSION = 8
 };
 
 typedef struct batch {
@@ -22,6 +23,10 @@ typedef struct batch {
     tw_query_list list;
     tw_query common;
     bool checks_lengths;
+    /* Tables built on the way change how many tiles later queries expand. So that no timing shows
+     * in the answers, queries run in turn until there is nothing left to build. */
+    bool settled;
+    uint64_t expanded;      /* until then */
     printer *screen, *file; /* `file` is NULL without --out */
     size_t statuses[TW_LIMIT + 1], mismatches;
     tw_listed_query first_mismatch;
@@ -68,17 +73,26 @@ static bool has_scenario_rules(const batch *b) {
     return plain_map && plain_rules && plain_query;
 }
 
-static void warm(batch *b) {
-    map_job *job = &b->job;
-    size_t tiles = (size_t)job->document.map.width * (size_t)job->document.map.height;
-    if (job->prepared || b->list.count < FEWEST_TO_WARM ||
-        b->list.count < tiles / TILES_PER_WARM_QUERY) {
-        return;
-    }
+static size_t tile_count(const batch *b) {
+    return (size_t)b->job.document.map.width * (size_t)b->job.document.map.height;
+}
+
+/* Adds its time to `time_us`. */
+static void warm(batch *b, double *time_us) {
     double start = now_us();
     tw_error error;
-    require(tw_rules_warm(job->rules, b->common.algorithm, &error), job->map_name, &error);
-    job->setup_us += now_us() - start;
+    require(tw_rules_warm(b->job.rules, b->common.algorithm, &error), b->job.map_name, &error);
+    *time_us += now_us() - start;
+    b->settled = true;
+}
+
+/* After a query that ran alone, decides whether the threads can share the rest. */
+static void settle(batch *b, const tw_path *path, size_t left) {
+    b->expanded += path->expanded;
+    b->settled = path->prepared;
+    if (!b->settled && left > 1 && b->expanded >= tile_count(b) / TILES_PER_WARM_EXPANSION) {
+        warm(b, &b->job.search_us);
+    }
 }
 
 static bool matches(const tw_listed_query *listed, const tw_path *path) {
@@ -179,8 +193,9 @@ static void answer_all(batch *b) {
     tw_path *paths = allocate(size, sizeof *paths);
     bool shares_terminal = is_terminal(stdout) && (!b->file || flag_text(b->job.args, "--json"));
     progress_start(shown, "Searching");
-    for (size_t first = 0; first < total; first += size) {
-        size_t count = total - first < size ? total - first : size;
+    for (size_t first = 0, count = 0; first < total; first += count) {
+        count = total - first < size ? total - first : size;
+        count = b->settled ? count : 1;
         const tw_listed_query *listed = b->list.queries + first;
         for (size_t i = 0; i < count; i++) {
             queries[i] = b->common;
@@ -199,6 +214,9 @@ static void answer_all(batch *b) {
         }
         if (shares_terminal) {
             printer_flush(b->screen);
+        }
+        if (!b->settled) {
+            settle(b, paths, total - first - 1);
         }
     }
     progress_end(shown);
@@ -233,7 +251,10 @@ int run_batch(const arguments *args) {
     b.common = common_query(&b.job);
     read_queries(&b);
     b.checks_lengths = b.list.scenario && has_scenario_rules(&b);
-    warm(&b);
+    if (!b.job.prepared && b.list.count >= FEWEST_TO_WARM &&
+        b.list.count >= tile_count(&b) / TILES_PER_WARM_QUERY) {
+        warm(&b, &b.job.setup_us);
+    }
 
     bool for_person = !flag_text(args, "--json");
     b.screen = open_standard_output();

@@ -191,6 +191,14 @@ def test_batch_agrees_with_path_on_any_number_of_threads(tileway, map_flags):
         assert tileway.json(command, int(line["cost"] is None))["path"] == line["path"]
 
 
+@pytest.mark.parametrize("kind", ["maze", "terrain"])
+def test_a_short_batch_is_the_same_on_any_number_of_threads(tileway, kind):
+    tileway.run(f"generate {kind} --size 401x401 --out m")
+    tileway.write("q", "".join(f"0,{2 * n},400,{400 - 20 * n}\n" for n in range(15)))
+    runs = [tileway.lines(f"batch m q --grid square8 --threads {n}") for n in (1, 2, 5)]
+    assert runs[0] == runs[1] == runs[2]
+
+
 def test_parallel_gives_the_tiles_of_bidirectional(tileway):
     random_queries(tileway, 50)
     one = tileway.lines(f"batch {HILLS} q --algorithm bidirectional")
