@@ -7,8 +7,11 @@
 enum { NEAR_STEPS = 16 };
 
 const char *tw_jump_refusal(const tw_rules *rules) {
-    if (rules->real.kind != TW_UNIFORM || rules->real.row_lengths)
-        return "step costs are not uniform";
+    const tw_pricing *pricing = &rules->real;
+    if (pricing->kind != TW_UNIFORM)
+        return "costs are not uniform, since tiles differ in cost or height";
+    if (pricing->row_lengths || pricing->least_across != pricing->least_down)
+        return "costs are not uniform, since cells are not all the same square";
     if (rules->irregular)
         return "the map has wrap-around, links or edge costs";
     if (!rules->open_decides)
@@ -24,7 +27,7 @@ static bool suits_waves(const tw_layout *layout) {
 /* TW_LIMIT leaves the query to jumps. */
 static tw_status try_other_methods(tw_searcher *searcher, const tw_rules *rules,
                                    tw_jump_tables *tables, tw_point start, tw_point goal,
-                                   uint64_t *expanded) {
+                                   tw_effort *effort) {
     const tw_layout *layout = &rules->map->layout;
     int32_t steps = tw_steps_across(layout->directions, tw_point_minus(goal, start));
     if (steps < NEAR_STEPS)
@@ -36,7 +39,7 @@ static tw_status try_other_methods(tw_searcher *searcher, const tw_rules *rules,
         return clutter == TW_THICKET ? TW_ERROR_UNSUPPORTED : TW_LIMIT;
     /* Among specks alone a wave goes almost straight to its goal. */
     uint64_t allowance = clutter == TW_SPECKS ? (uint64_t)steps / 2 + 16 : UINT64_MAX;
-    return tw_wave_search(searcher, rules, start, goal, allowance, expanded);
+    return tw_wave_search(searcher, rules, start, goal, allowance, effort);
 }
 
 tw_status tw_jump_path(tw_searcher *searcher, const tw_rules *rules, tw_cell start, tw_cell goal,
@@ -48,16 +51,15 @@ tw_status tw_jump_path(tw_searcher *searcher, const tw_rules *rules, tw_cell sta
         return TW_ERROR_MEMORY;
     if (algorithm == TW_AUTO) {
         effort->algorithm = TW_AUTO;
-        tw_status status = try_other_methods(searcher, rules, tables, from, to, &effort->expanded);
+        tw_status status = try_other_methods(searcher, rules, tables, from, to, effort);
         if (status != TW_LIMIT)
             return status;
     }
     effort->algorithm = TW_JPS;
-    return tw_jump_search(searcher, rules, tables, from, to, &effort->expanded);
+    return tw_jump_search(searcher, rules, tables, from, to, effort);
 }
 
-tw_status tw_jump_warm(const tw_rules *rules, tw_algorithm algorithm) {
-    (void)algorithm;
+tw_status tw_jump_warm(const tw_rules *rules) {
     tw_jump_tables *tables = tw_jump_tables_of(rules);
     return tables ? tw_jump_tables_reach(tables, rules, TW_STAGE_GRAPH) : TW_ERROR_MEMORY;
 }

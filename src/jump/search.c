@@ -5,6 +5,7 @@
 #include "jump/search.h"
 
 #include "base/error.h"
+#include "jump/legs.h"
 
 enum {
     BUCKETS = 1024,
@@ -225,18 +226,18 @@ static tw_status attempt(search *s) {
     return status;
 }
 
-static tw_status add_leg(const search *s, tw_leg leg) {
-    tw_route *route = &s->searcher->route;
-    TW_TRY(tw_route_add_run(route, s->searcher->map, leg.sweep, leg.sweep_steps));
-    return tw_route_add_run(route, s->searcher->map, leg.straight, leg.straight_steps);
+static tw_point point_of_arrival(const search *s, uint32_t index) {
+    return index == START ? s->start
+                          : point_of(s, s->memory->arrivals.items[index].node, s->graph.nodes);
 }
 
-static tw_status add_jump(const search *s, tw_point from, tw_point to, int direction) {
-    return add_leg(s, tw_split_way(s->scan.turns, s->layout, tw_point_minus(to, from), direction));
+static tw_legs legs_between(const search *s, tw_point from, tw_point to, int direction) {
+    return tw_legs_of(s->scan.turns, s->layout, tw_point_minus(to, from), direction);
 }
 
 static tw_status add_path(const search *s) {
     arrival *arrivals = s->memory->arrivals.items;
+    tw_route *route = &s->searcher->route;
     uint32_t first = 0;
     for (uint32_t index = s->last; index != START; index = arrivals[index].parent) {
         arrivals[index].next = first;
@@ -244,41 +245,38 @@ static tw_status add_path(const search *s) {
     }
     tw_point from = s->start;
     for (uint32_t index = first; index; index = arrivals[index].next) {
-        tw_point to = point_of(s, arrivals[index].node, s->graph.nodes);
-        TW_TRY(add_jump(s, from, to, arrivals[index].direction));
+        tw_point to = point_of_arrival(s, index);
+        TW_TRY(tw_add_legs(route, s->searcher->map,
+                           legs_between(s, from, to, arrivals[index].direction)));
         from = to;
     }
-    return add_jump(s, from, s->goal, s->last_direction);
+    return tw_add_legs(route, s->searcher->map, legs_between(s, from, s->goal, s->last_direction));
 }
 
-static bool walk(const tw_rules *rules, tw_cell *cell, int direction, int32_t steps) {
-    tw_cell offset = (tw_cell)rules->map->layout.offset[direction];
-    for (; steps && rules->moves[0][*cell] >> direction & 1; steps--)
-        *cell += offset;
-    return !steps;
-}
-
-/* Whether one leg reaches the goal, which on a wide open map saves scanning all of it. */
-static bool find_direct_leg(const search *s, const tw_rules *rules, tw_leg *leg) {
-    for (int direction = 0; direction < s->layout->directions; direction += 2) {
-        *leg = tw_split_way(s->scan.turns, s->layout, tw_point_minus(s->goal, s->start), direction);
-        tw_cell cell = tw_cell_of_point(s->layout, s->start);
-        if (leg->straight_steps >= 0)
-            return walk(rules, &cell, leg->sweep, leg->sweep_steps) &&
-                   walk(rules, &cell, leg->straight, leg->straight_steps);
+/* Marks the tiles of every jump that was queued, and of the one to the goal. */
+static void mark_jumps(const search *s, tw_labels *labels) {
+    for (uint32_t index = START + 1; index < s->memory->arrivals.count; index++) {
+        const arrival *to = &s->memory->arrivals.items[index];
+        tw_point from = point_of_arrival(s, to->parent);
+        tw_mark_legs(labels, s->layout, from,
+                     legs_between(s, from, point_of_arrival(s, index), to->direction));
     }
-    return false;
+    if (s->best < UINT64_MAX) {
+        tw_point from = point_of_arrival(s, s->last);
+        tw_mark_legs(labels, s->layout, from, legs_between(s, from, s->goal, s->last_direction));
+    }
 }
 
 /* Scans reach a little past the goal at first, so that a short query costs the same on any map. */
-static tw_status find_best(search *s, const tw_rules *rules, tw_jump_tables *tables) {
+static tw_status find_best(search *s, const tw_rules *rules, tw_jump_tables *tables,
+                           bool may_prune) {
     int32_t steps = tw_steps_across(s->layout->directions, tw_point_minus(s->goal, s->start));
     int32_t reach = steps + steps / 2 + 12;
     for (;;) {
         tw_stage stage = (tw_stage)tw_atomic_load(&tables->stage);
         s->scan = tw_jump_tables_scan(tables, rules, stage, &s->memory->landings);
         s->scan.reach = reach;
-        if (stage == TW_STAGE_GRAPH) {
+        if (stage == TW_STAGE_GRAPH && may_prune) {
             s->graph = tables->graph;
             s->goal_box = tw_box_round(&s->graph, s->goal, s->goal);
         }
@@ -296,28 +294,36 @@ static tw_status find_best(search *s, const tw_rules *rules, tw_jump_tables *tab
 }
 
 tw_status tw_jump_search(tw_searcher *searcher, const tw_rules *rules, tw_jump_tables *tables,
-                         tw_point start, tw_point goal, uint64_t *expanded) {
+                         tw_point start, tw_point goal, tw_effort *effort) {
     const tw_layout *layout = &rules->map->layout;
+    tw_labels *labels = &searcher->sides[0].labels;
+    TW_TRY(tw_labels_reset(labels, layout, searcher->allocator, true));
+    searcher->explored[0] = effort->keep_explored;
+    searcher->explored[1] = false;
+    /* On a wide open map this saves scanning all of it. */
+    tw_legs legs;
+    if (tw_find_clear_legs(&tables->turns, rules, start, goal, &legs)) {
+        effort->expanded++;
+        if (effort->keep_explored)
+            tw_mark_legs(labels, layout, start, legs);
+        return tw_add_legs(&searcher->route, rules->map, legs);
+    }
+
     bool whole_steps = tables->turns.slant % TW_JUMP_UNIT == 0;
     search s = {.searcher = searcher,
                 .layout = layout,
-                .scan.turns = &tables->turns,
+                .memory = tw_scratch(searcher, TW_SCRATCH_JUMP, sizeof(scratch), clean),
+                .labels = labels->plane,
                 .start = start,
                 .goal = goal,
                 .bucket_shift = TW_JUMP_UNIT_BITS - (whole_steps ? 0 : 2)};
-    tw_leg leg;
-    if (find_direct_leg(&s, rules, &leg)) {
-        ++*expanded;
-        return add_leg(&s, leg);
-    }
-
-    tw_labels *labels = &searcher->sides[0].labels;
-    TW_TRY(tw_labels_reset(labels, layout, searcher->allocator, true));
-    s.labels = labels->plane;
-    s.memory = tw_scratch(searcher, TW_SCRATCH_JUMP, sizeof(scratch), clean);
     if (!s.memory)
         return TW_ERROR_MEMORY;
-    tw_status status = find_best(&s, rules, tables);
-    *expanded += s.expanded;
+    /* A picture shows the dead ends too, whether or not there is a graph yet. */
+    tw_status status = find_best(&s, rules, tables, !effort->keep_explored);
+    TW_TRY(status);
+    effort->expanded += s.expanded;
+    if (effort->keep_explored)
+        mark_jumps(&s, labels);
     return status == TW_FOUND ? add_path(&s) : status;
 }

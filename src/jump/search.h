@@ -7,6 +7,6 @@
 
 /* As tw_jump_path. */
 tw_status tw_jump_search(tw_searcher *searcher, const tw_rules *rules, tw_jump_tables *tables,
-                         tw_point start, tw_point goal, uint64_t *expanded);
+                         tw_point start, tw_point goal, tw_effort *effort);
 
 #endif

@@ -38,16 +38,3 @@ void tw_turns_init(tw_turns *turns, const tw_rules *rules) {
         }
     }
 }
-
-static int32_t cross(tw_point a, tw_point b) {
-    return a.q * b.row - a.row * b.q;
-}
-
-/* On every grid the cross product of a direction with the next one is 1. */
-tw_leg tw_split_way(const tw_turns *turns, const tw_layout *layout, tw_point way, int direction) {
-    int straight = direction & ~1;
-    int32_t aside = cross(layout->delta[straight], way);
-    int sweep = turns->beside[straight][aside >= 0];
-    int32_t along = cross(way, layout->delta[sweep]);
-    return (tw_leg){sweep, straight, abs(aside), aside >= 0 ? along : -along};
-}

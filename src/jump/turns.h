@@ -50,13 +50,4 @@ static TW_INLINE uint64_t tw_jump_length(const tw_turns *turns, tw_point way) {
     return TW_MAX(across, down) * TW_JUMP_UNIT + TW_MIN(across, down) * turns->slant;
 }
 
-/* A sweep and then a straight next to it. Either may have no steps. */
-typedef struct tw_leg {
-    int sweep, straight;
-    int32_t sweep_steps, straight_steps;
-} tw_leg;
-
-/* Splits `way` so that it ends in `direction`; straight_steps is negative if it cannot. */
-tw_leg tw_split_way(const tw_turns *turns, const tw_layout *layout, tw_point way, int direction);
-
 #endif

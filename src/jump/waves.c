@@ -264,13 +264,29 @@ static bool prepare(scratch *memory, const tw_allocator *allocator, size_t board
     return memory->boards;
 }
 
+static tw_status mark_reached(const waves *w, tw_searcher *searcher) {
+    const tw_layout *layout = &w->rules->map->layout;
+    tw_labels *labels = &searcher->sides[1].labels;
+    TW_TRY(tw_labels_reset(labels, layout, searcher->allocator, true));
+    for (size_t i = 0; i < w->memory->loaded.count; i++) {
+        const board *b = &w->boards[w->memory->loaded.items[i]];
+        for (uint64_t reached = b->closed & b->open; reached; reached &= reached - 1) {
+            int bit = tw_lowest_bit(reached);
+            tw_point point = tw_point_plus(b->corner, (tw_point){bit % 8, bit / 8});
+            tw_set_label(labels, true, tw_cell_of_point(layout, point), 1);
+        }
+    }
+    searcher->explored[1] = true;
+    return TW_OK;
+}
+
 static void clear(board *boards, board_list *list) {
     for (; list->count; list->count--)
         boards[list->items[list->count - 1]] = (board){0};
 }
 
 tw_status tw_wave_search(tw_searcher *searcher, const tw_rules *rules, tw_point start,
-                         tw_point goal, uint64_t allowance, uint64_t *expanded) {
+                         tw_point goal, uint64_t allowance, tw_effort *effort) {
     const tw_layout *layout = &rules->map->layout;
     uint32_t border = layout->hex ? 3 : 1, pitch = ((uint32_t)layout->columns + 7) / 8 + 2 * border;
     scratch *memory = tw_scratch(searcher, TW_SCRATCH_WAVES, sizeof *memory, clean);
@@ -284,9 +300,12 @@ tw_status tw_wave_search(tw_searcher *searcher, const tw_rules *rules, tw_point 
                .target = start,
                .allowance = allowance};
     tw_status status = layout->hex ? run(&w, searcher, goal, true) : run(&w, searcher, goal, false);
+    searcher->explored[0] = searcher->explored[1] = false;
+    if (effort->keep_explored && status >= 0 && mark_reached(&w, searcher) != TW_OK)
+        status = TW_ERROR_MEMORY;
     clear(memory->boards, &memory->loaded);
     clear(memory->boards, &memory->stack);
     memory->active.count = 0;
-    *expanded += w.visits;
+    effort->expanded += w.visits;
     return status;
 }

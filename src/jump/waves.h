@@ -6,9 +6,9 @@
 
 #include "search/searcher.h"
 
-/* As tw_jump_path, but it gives TW_LIMIT after `allowance` visits to boards, which are what
- * `expanded` counts. */
+/* As tw_jump_path, but it gives TW_LIMIT after `allowance` visits to boards, which it counts as
+ * expansions. */
 tw_status tw_wave_search(tw_searcher *searcher, const tw_rules *rules, tw_point start,
-                         tw_point goal, uint64_t allowance, uint64_t *expanded);
+                         tw_point goal, uint64_t allowance, tw_effort *effort);
 
 #endif

@@ -230,6 +230,6 @@ tw_status tw_rules_warm(const tw_rules *rules, tw_algorithm algorithm, tw_error 
         return tw_fail(error, TW_ERROR_ARGUMENT, "rules and a known algorithm are needed");
     tw_status status = tw_regions_refresh(rules);
     if (status == TW_OK && (algorithm == TW_AUTO || algorithm == TW_JPS) && !tw_jump_refusal(rules))
-        status = tw_jump_warm(rules, algorithm);
+        status = tw_jump_warm(rules);
     return tw_explain(error, status);
 }
