@@ -126,11 +126,13 @@ void check_number_types(rng *r, uint64_t seed) {
     int walls_in = below(r, 3);
     for (int layer = 0; layer < 3; layer++) {
         double wall = layer == TW_LAYER_BLOCKED ? 7 : one_in(r, 2) ? NAN : INFINITY;
+        int first_type = layer == walls_in && layer != TW_LAYER_BLOCKED ? TW_F32 : TW_U8;
         for (int t = 0; t < w->count; t++) {
             const double open[] = {0, w->costs[t], w->heights[t]};
+            if (open[layer] != floor(open[layer]) || open[layer] < 0 || open[layer] > UINT8_MAX)
+                first_type = TW_F64;
             values[t] = w->blocked[t] && layer == walls_in ? wall : open[layer];
         }
-        int first_type = layer == walls_in && layer != TW_LAYER_BLOCKED ? TW_F32 : TW_U8;
         arrays[layer] = converted(values, w->count, (tw_type)between(r, first_type, TW_F64));
     }
     tw_map_options options = {.width = w->width,

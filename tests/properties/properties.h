@@ -31,6 +31,7 @@
     X(matrices, 336)                                                                               \
     X(prepared, 504)                                                                               \
     X(history, 336)                                                                                \
+    X(uniform_history, 120)                                                                        \
     X(threads, 84)                                                                                 \
     X(shared_rules, 24)                                                                            \
     X(cancel, 6)                                                                                   \

@@ -70,6 +70,28 @@ void check_history(rng *r, uint64_t seed) {
     scene_destroy(used);
 }
 
+/* Jump tables, whether built, patched or earned, must choose as the scans of a new map do. */
+void check_uniform_history(rng *r, uint64_t seed) {
+    scene *used = scene_create(r, uniform_recipe(r, seed, 24, one_in(r, 4) ? 330 : 90));
+    for (int round = 0; round < 4; round++) {
+        if (!one_in(r, 3))
+            CHECK_OK(tw_rules_warm(used->rules, TW_AUTO, &last_error));
+        for (int i = one_in(r, 4) ? 200 : 3 * round; i > 0; i--)
+            CHECK_OK(apply_edit(used, random_edit(r, used, false)));
+        scene *fresh = scene_rebuild(used);
+        for (int i = 0; i < 12; i++) {
+            request q;
+            random_query(r, used, one_in(r, 6) ? GOALS | WITHIN | VIA | CLOSEST : 0, &q);
+            q.query.algorithm = i % 2 ? TW_JPS : TW_AUTO;
+            current.query = &q.query;
+            CHECK(answer_digest(used->searcher, used, &q.query) ==
+                  answer_digest(fresh->searcher, fresh, &q.query));
+        }
+        scene_destroy(fresh);
+    }
+    scene_destroy(used);
+}
+
 void check_threads(rng *r, uint64_t seed) {
     int max_side = one_in(r, 10) ? 520 : 200;
     recipe plan = random_recipe(r, spread(seed), 30, max_side, one_in(r, 4) ? ALL_FEATURES : 0);
