@@ -12,6 +12,8 @@ import numpy as np
 from harness import Bench, Failure, Skip, at_least, execute, geometric_mean, require
 from harness.report import Cell
 
+from .elevation import write_hills
+
 START = (300, 600)  # column, row
 
 
@@ -122,28 +124,46 @@ class Race:
 
 def run(bench: Bench) -> None:
     rows: list[list[Cell]] = []
-    walking: list[float] = []
+    set_ups: list[float] = []
 
-    def record(race: Race, peer: str, ours: list[float], theirs: tuple[float, float], unit: float) -> None:
+    def record(race: Race, peer: str, ours: list[float], theirs: tuple[float, float]) -> float:
+        # Only r.walk counts lengths in metres; the others count cells.
+        unit = 1 if peer == "r.walk" else race.cell
         check(f"{race.path.name}, {peer}", read(race.ours), read(race.theirs) * unit)
-        times = [1000 * value for value in (*theirs, *ours)]
-        rows.append([race.path.name, peer, *times, *(theirs[0] / own for own in ours)])
+        ratios = [theirs[0] / own for own in ours]
+        rows.append([race.path.name, peer, *(1000 * value for value in (*theirs, *ours)), *ratios])
+        return ratios[-1]
 
-    for source in bench.data("rasters/*.tif"):
-        if min(read(source).shape) <= max(START):
-            continue
-        race = Race(bench, projected(source, bench.scratch))
-        walk = race.tileway("--climb", "langmuir")
-        with bench.part("A walking-time field beside r.walk"):
-            session = Grass(race.path, bench.scratch / f"grass-{source.stem}")
-            theirs = race.grass(session, "r.walk", "elevation=source", "friction=no_friction")
-            record(race, "r.walk", walk, theirs, 1)
-            walking.append(theirs[0] / walk[1])
-            # These two count lengths in cells.
-            cost = race.tileway("--values", "cost", "--step", "mean")
-            record(race, "r.cost", cost, race.grass(session, "r.cost", "input=source"), race.cell)
-            record(race, "scikit-image", cost, race.scikit_image(), race.cell)
-    if walking:
-        columns = ["Raster", "Peer", "Its time", "Its search alone", "Tileway, one thread", "All cores", "Ratio, one thread", "All cores"]
-        bench.report.table("A whole field from GeoTIFF to GeoTIFF, ms", columns, rows)
-        bench.report.goal("A walking-time field beside r.walk, all cores", geometric_mean(walking), at_least(10))
+    def compare(path: Path, costs_too: bool) -> float:
+        race = Race(bench, projected(path, bench.scratch))
+        start = time.perf_counter()
+        session = Grass(race.path, bench.scratch / f"grass-{path.stem}")
+        set_ups.append(time.perf_counter() - start)
+        theirs = race.grass(session, "r.walk", "elevation=source", "friction=no_friction")
+        ratio = record(race, "r.walk", race.tileway("--climb", "langmuir"), theirs)
+        if costs_too:
+            ours = race.tileway("--values", "cost", "--step", "mean")
+            record(race, "r.cost", ours, race.grass(session, "r.cost", "input=source"))
+            record(race, "scikit-image", ours, race.scikit_image())
+        return ratio
+
+    goals = {}
+    real, large = "Beside r.walk, real rasters", "Beside r.walk, generated hills of 3,601 x 3,601"
+    with bench.part(real):
+        paths = [path for path in bench.data("rasters/*.tif") if min(read(path).shape) > max(START)]
+        goals[real] = geometric_mean([compare(path, costs_too=True) for path in paths])
+    if not bench.quick and bench.wants("hills-3601.tif"):
+        with bench.part(large):
+            write_hills(bench.scratch / "hills-3601.tif", 3601)  # the size of a 30 m SRTM tile
+            goals[large] = compare(bench.scratch / "hills-3601.tif", costs_too=False)
+    if not rows:
+        return
+    columns = ["Raster", "Peer", "Its time", "Its search alone", "Tileway, one thread", "All cores"]
+    bench.report.table(
+        "A whole field from GeoTIFF to GeoTIFF, ms. GRASS's times leave out making its location "
+        f"and friction map, which takes at least {1000 * min(set_ups):.0f} ms more.",
+        [*columns, "Ratio, one thread", "All cores"],
+        rows,
+    )
+    for job, ratio in goals.items():
+        bench.report.goal(f"{job}, all cores", ratio, at_least(10))
