@@ -1,4 +1,4 @@
-"""Runs the commands in the two guides, and compares what they print."""
+"""Runs the commands in the two guides, and compares what they print; "..." is any text."""
 
 import re
 import shlex
@@ -9,7 +9,9 @@ from files_support import ROOT, output
 EXAMPLES = [
     example
     for page in ("tiled.md", "terrain.md")
-    for example in re.findall(r"^\$ (.*)\n((?:[^$`].*\n)*)", (ROOT / "docs" / page).read_text(), re.M)
+    for example in re.findall(
+        r"^\$ (.*)\n((?:[^$`].*\n)*)", (ROOT / "docs" / page).read_text(), re.M
+    )
 ]
 
 
@@ -20,5 +22,6 @@ def test_example(tmp_path, command, shown):
     if program == "cat":
         assert (tmp_path / words[0]).read_text() == shown
         return
-    assert output(*words, cwd=tmp_path).endswith(shown)
+    pattern = re.escape(shown).replace(re.escape("..."), ".*")
+    assert re.fullmatch(pattern, output(*words, cwd=tmp_path), re.S)
     assert "--out" not in words or (tmp_path / words[-1]).stat().st_size > 1000

@@ -4,6 +4,8 @@ import csv
 import http.server
 import json
 import math
+import resource
+import signal
 import threading
 from xml.etree import ElementTree
 
@@ -21,6 +23,7 @@ from files_support import (
     open_tile,
     output,
     refusal,
+    run,
     samples,
     steps,
 )
@@ -43,7 +46,16 @@ def write(tmp_path):
         count, height, width = bands.shape
         driver = "AAIGrid" if file.endswith(".asc") else "GTiff"
         with rasterio.open(
-            tmp_path / file, "w", driver, width, height, count, crs, transform, bands.dtype, **options
+            tmp_path / file,
+            "w",
+            driver,
+            width,
+            height,
+            count,
+            crs,
+            transform,
+            bands.dtype,
+            **options,
         ) as raster:
             raster.write(bands)
             if after:
@@ -59,7 +71,9 @@ def tobler(length, rise):
 
 
 def langmuir(length, rise):
-    return 0.72 * length + rise * np.select([rise > 0, rise / length < -0.2125], [6, -1.9998], 1.9998)
+    return 0.72 * length + rise * np.select(
+        [rise > 0, rise / length < -0.2125], [6, -1.9998], 1.9998
+    )
 
 
 def on_the_map(transform, unit=1):
@@ -331,7 +345,9 @@ def test_routes(write, tmp_path):
     for ending in ("geojson", "gpx", "csv"):
         output(*walk, *ACROSS, "--out", tmp_path / f"route.{ending}")
     (feature,) = json.loads((tmp_path / "route.geojson").read_text())["features"]
-    track = ElementTree.parse(tmp_path / "route.gpx").iter("{http://www.topografix.com/GPX/1/1}trkpt")
+    track = ElementTree.parse(tmp_path / "route.gpx").iter(
+        "{http://www.topografix.com/GPX/1/1}trkpt"
+    )
     table = list(csv.DictReader((tmp_path / "route.csv").read_text().splitlines()))
     for points in (
         [(lat, lon, height) for lon, lat, height in feature["geometry"]["coordinates"]],
@@ -358,6 +374,21 @@ def test_a_field_lies_on_its_source(write, tmp_path):
     assert np.isinf(costs).any()
     assert_same(costs, field(path, (9, 9), *flags))
     assert sorted(file.name for file in tmp_path.iterdir()) == ["dem.tif", "field.tif"]
+
+
+@pytest.mark.parametrize("ending", ["tif", "png", "gpx"])
+def test_a_full_disk_leaves_the_old_file(write, tmp_path, ending):
+    def fill_disk():
+        signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
+        resource.setrlimit(resource.RLIMIT_FSIZE, (600, 600))
+
+    out = tmp_path / f"old.{ending}"
+    out.write_text("precious")
+    query = ("path", *ACROSS) if ending == "gpx" else ("field", "--to", "1,1")
+    result = run(*query, write(), *WALK, "--out", out, preexec_fn=fill_disk)
+    assert (result.returncode, result.stderr.count(b"\n")) == (2, 1)
+    assert out.read_text() == "precious"
+    assert len(list(tmp_path.iterdir())) == 2
 
 
 @pytest.fixture

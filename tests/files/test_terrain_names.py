@@ -65,6 +65,7 @@ def test_real_wesnoth_map(files, path):
         TABLE.replace(",", "  , "),
         TABLE.replace("\n", ",,\n\n,,,\n"),
         '"' + TABLE.strip().replace(",", '","').replace("\n", '"\n"') + '"',
+        "".join(f",,{row}\n" for row in TABLE.splitlines()),
         "The valley in spring,,\n" + TABLE,
         "The valley, in spring\n" + TABLE,
         ",0,1,2\n" + "".join(f"{y},{row}\n" for y, row in enumerate(TABLE.splitlines())),
@@ -99,6 +100,11 @@ def test_wesnoths_labels_settings_and_backslashes(files):
     assert priced(path, *flags) == [[0, 2, 5, math.inf]]
     assert answer("info", path, *flags)["grid"] == "hex-even-q"
     assert answer("info", path, *flags, "--grid", "square4")["grid"] == "square4"
+
+
+def test_a_stray_name_keeps_wesnoths_grid(files):
+    path, *flags = files("Gg, Gs^Fp, Gg\nGg, Grassland, Gg\n", "G* = 1\n")
+    assert answer("info", path, *flags)["grid"] == "hex-even-q"
 
 
 def test_numbers_as_names(files):

@@ -39,7 +39,9 @@ def write(request, tmp_path):
 
 
 def random_ground(height, width):
-    return np.random.default_rng([height, width]).choice(4, (height, width), p=[0.05, 0.5, 0.3, 0.15])
+    return np.random.default_rng([height, width]).choice(
+        4, (height, width), p=[0.05, 0.5, 0.3, 0.15]
+    )
 
 
 def check(path, costs, layout=LAYOUTS[0], origin=(0, 0)):
@@ -69,7 +71,9 @@ def walls(path):
 def test_encodings_and_flip_bits(write, encoding):
     ground = random_ground(70, 90)
     flipped = ground | np.random.default_rng(1).integers(0, 16, ground.shape) << 28
-    check(write(level(90, 70, layer("Ground", flipped, encoding), tilesets=[TERRAIN])), PRICES[ground])
+    check(
+        write(level(90, 70, layer("Ground", flipped, encoding), tilesets=[TERRAIN])), PRICES[ground]
+    )
 
 
 @pytest.mark.parametrize("layout", LAYOUTS, ids=lambda layout: "-".join(layout.values()))
@@ -110,7 +114,9 @@ def test_external_tilesets(write, tmp_path, ending):
 def test_out_spares_a_tileset(write, tmp_path):
     source = save(tmp_path / "set.json", TERRAIN)
     before = source.read_bytes()
-    path = write(level(3, 1, layer("a", [[2] * 3]), tilesets=[{"firstgid": 1, "source": "set.json"}]))
+    path = write(
+        level(3, 1, layer("a", [[2] * 3]), tilesets=[{"firstgid": 1, "source": "set.json"}])
+    )
     assert "input" in refusal("path", path, *ALONG, "--out", source)
     assert source.read_bytes() == before
 
@@ -145,7 +151,9 @@ def test_empty_cells_are_open_only_where_walls_are_all_there_is(write):
 
 def test_a_map_with_no_marks_lists_the_choices(write):
     sets = [tileset({0: {"walkable": True}, 1: {"walkable": False, "mud": 4, "z": 3}})]
-    path = write(level(3, 1, layer("Floor", [[1, 2, 1]]), layer("Trees", [[0, 0, 1]]), tilesets=sets))
+    path = write(
+        level(3, 1, layer("Floor", [[1, 2, 1]]), layer("Trees", [[0, 0, 1]]), tilesets=sets)
+    )
     for command in (("path", path, *ALONG), ("field", path, "--to", "0,0")):
         said = refusal(*command)
         assert all(word in said for word in ("Floor", "Trees", "walkable", "mud", "--open"))
@@ -208,7 +216,12 @@ def test_objects_block_the_centres_they_cover(write, layout):
     shapes = [
         ({"x": 21.3, "y": 9.1, "width": 90, "height": 41}, [(0, 0), (90, 0), (90, 41), (0, 41)]),
         (
-            {"x": 150.1, "y": 60, "rotation": 33, "polygon": [{"x": x, "y": y} for x, y in corners]},
+            {
+                "x": 150.1,
+                "y": 60,
+                "rotation": 33,
+                "polygon": [{"x": x, "y": y} for x, y in corners],
+            },
             corners,
         ),
         (

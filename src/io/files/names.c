@@ -4,7 +4,13 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { SAMPLE_BYTES = 1 << 16, SAMPLE_LINES = 8, HEADER_CELLS = 5, CACHE_SIZE = 1 << 12 };
+enum {
+    SAMPLE_BYTES = 1 << 16,
+    SAMPLE_CELLS = 1 << 14,
+    SAMPLE_LINES = 8,
+    HEADER_CELLS = 5,
+    CACHE_SIZE = 1 << 12
+};
 
 /* ---- Names ---- */
 
@@ -82,15 +88,18 @@ typedef struct table {
     tw_lines rows; /* before the first row of names */
     char separator;
     size_t width, height;
-    size_t first_column; /* 1 if rows are numbered */
+    size_t first_column; /* those before it are empty or number the rows */
     bool has_title, has_header, wesnoth;
 } table;
 
-static tw_span first_cell(tw_span line, char separator) {
-    tw_cells cells = tw_cells_of(line, separator);
-    tw_span cell;
-    tw_next_cell(&cells, &cell);
-    return cell;
+/* Counts the empty cells that start a row, and its number if the table is one of words. */
+static size_t margin_of(tw_span row, char separator, bool words) {
+    tw_cells cells = tw_cells_of(row, separator);
+    size_t margin = 0;
+    tw_span cell = row;
+    while (tw_next_cell(&cells, &cell) && cell.start == cell.end)
+        margin++;
+    return margin + (words && is_number(cell));
 }
 
 /* A row of a table of words that holds numbers alone names the columns. */
@@ -153,7 +162,7 @@ static tw_status find_first_row(table *t, tw_header header, tw_error *error) {
     t->separator = tw_find_separator(row);
     t->width = tw_count_cells(row, t->separator);
     bool words = is_row_of_words(row);
-    t->first_column = words && is_number(first_cell(row, t->separator));
+    t->first_column = margin_of(row, t->separator, words);
 
     t->has_title =
         tw_count_cells(ahead.line, t->separator) != t->width && starts_with_unique_words(t);
@@ -165,38 +174,41 @@ static tw_status find_first_row(table *t, tw_header header, tw_error *error) {
     if (t->has_header)
         t->rows = ahead;
     else if (header == TW_HEADER_UNSTATED && t->width >= HEADER_CELLS && tw_next_line(&ahead) &&
-             !is_code(last_word(first_cell(row, t->separator))) && starts_with_unique_words(t))
+             !is_code(last_word(tw_trim(row))) && starts_with_unique_words(t))
         return tw_fail(error, TW_ERROR_FORMAT,
                        "the first row could name the columns: add --header yes or --header no");
     return TW_OK;
 }
 
 static tw_status measure(table *t, const char *path, tw_error *error) {
-    bool codes = true;
+    size_t sampled = 0, codes = 0;
     t->wesnoth |= tw_files_has_ending(path, ".map");
     for (tw_lines rows = t->rows; tw_next_line(&rows); t->height++) {
         tw_cells cells = tw_cells_of(rows.line, t->separator);
-        size_t count = 0, gap = 0;
+        size_t count = t->first_column;
         tw_span cell;
         for (size_t column = 1; tw_next_cell(&cells, &cell); column++) {
-            if (cell.start == cell.end)
+            if (cell.start == cell.end || (column <= t->first_column && is_number(cell)))
                 continue;
-            gap = gap || column == count + 1 ? gap : count + 1;
-            count = column;
-            if (column <= t->first_column || !codes)
+            if (column <= t->first_column)
+                return tw_fail(error, TW_ERROR_FORMAT,
+                               "line %zu has a name in column %zu, where other rows have none",
+                               rows.number, column);
+            if (column != ++count)
+                return tw_fail(error, TW_ERROR_FORMAT, "line %zu, column %zu: the cell is empty",
+                               rows.number, count);
+            if (sampled == SAMPLE_CELLS)
                 continue;
-            codes = is_code(last_word(cell));
+            sampled++;
+            codes += is_code(last_word(cell));
             t->wesnoth =
                 t->wesnoth || memchr(cell.start, '^', tw_span_size(cell)) || is_numbered(cell);
         }
-        if (gap)
-            return tw_fail(error, TW_ERROR_FORMAT, "line %zu, column %zu: the cell is empty",
-                           rows.number, gap);
         if (count != t->width)
-            return tw_fail(error, TW_ERROR_FORMAT, "line %zu has %zu names, but others have %zu",
+            return tw_fail(error, TW_ERROR_FORMAT, "line %zu has %zu cells, but others have %zu",
                            rows.number, count, t->width);
     }
-    t->wesnoth &= codes;
+    t->wesnoth &= 4 * codes > 3 * sampled; /* a stray name must not change the grid */
     return TW_OK;
 }
 
@@ -219,7 +231,7 @@ static double look_up(pricer *p, tw_span cell) {
     double cost = tw_files_terrain_cost(p->costs, cell, &pattern);
     /* "1 Kh" is a label and a name, but "deep water" is one name. */
     bool spelled_out = memchr(pattern.start, ' ', tw_span_size(pattern));
-    if (!spelled_out && (p->wesnoth || is_numbered(cell))) {
+    if (!spelled_out && (is_numbered(cell) || (p->wesnoth && is_code(last_word(cell))))) {
         cell = last_word(cell);
         cost = tw_files_terrain_cost(p->costs, cell, &pattern);
     }
@@ -282,7 +294,7 @@ static tw_status read_table(table *t, const tw_file *file, const tw_file_options
     if (t->has_header)
         tw_document_note(document, "The first row is a header.");
     if (t->first_column)
-        tw_document_note(document, "The first column numbers the rows.");
+        tw_document_note(document, "Columns skipped at the left: %zu.", t->first_column);
     if (t->wesnoth)
         tw_document_note(document, "The border ring is kept, so tiles have Wesnoth's coordinates.");
     pricer *p = calloc(1, sizeof *p);

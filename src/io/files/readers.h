@@ -39,7 +39,7 @@ void *tw_files_reserve(void *items, size_t *capacity, size_t count, size_t item_
 bool tw_files_is_regular(const char *path);
 /* The contents of a regular file, to be freed. */
 tw_status tw_files_read_all(const char *path, char **bytes, size_t *size, tw_error *error);
-/* The first that is neither a space nor part of a byte-order mark; 0 if there is none. */
+/* The first that is neither a space nor part of a byte-order mark; 0 if none comes early. */
 char tw_files_first_character(const char *bytes, size_t size);
 /* These ignore letter case. Each of `words` is followed by a space. */
 bool tw_files_same(tw_span text, const char *other);

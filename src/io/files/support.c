@@ -49,7 +49,8 @@ tw_status tw_files_read_all(const char *path, char **bytes, size_t *size, tw_err
 }
 
 char tw_files_first_character(const char *bytes, size_t size) {
-    for (size_t i = 0; i < size; i++)
+    enum { MOST_PADDING = 1 << 14 };
+    for (size_t i = 0; i < size && i < MOST_PADDING; i++)
         if (!strchr(" \t\r\n\xEF\xBB\xBF\xFE\xFF", bytes[i])) /* strchr finds zeros too */
             return bytes[i];
     return 0;
