@@ -11,7 +11,7 @@ FOLDER = Path(__file__).parent
 
 
 def valley() -> None:
-    """Invented mountains with a lake of no-data, placed in the Alps, and woods that slow a walker."""
+    """Invented mountains with a lake of no-data, in the Alps, and woods that slow a walker."""
     random = np.random.default_rng(12)
     y, x = np.indices((200, 300))
 

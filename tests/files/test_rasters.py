@@ -320,6 +320,25 @@ def test_slope_limit_and_a_cost_raster_on_top(write):
         assert "line up" in refusal("path", write(), *ACROSS, *WALK, "--costs", other)
 
 
+@pytest.mark.parametrize(
+    ("crs", "transform"),
+    [
+        ("EPSG:4326", Affine(0.001, 0, 7, 0, -0.001, 46)),
+        ("EPSG:3035", Affine(25, 0, 4.3e6, 0, -25, 3.2e6)),
+    ],
+)
+def test_a_layer_may_spell_the_coordinate_system_otherwise(write, crs, transform):
+    walk = ("path", write(crs=crs, transform=transform), *ACROSS, *WALK)
+    cover = write(np.full(HILLS.shape, 2, "u1"), "cover.asc", crs, transform)
+    assert answer(*walk, "--costs", cover)["cost"] == pytest.approx(2 * answer(*walk)["cost"])
+
+
+def test_undeclared_voids(write):
+    holes = np.eye(*HILLS.shape, 3, bool)
+    path = write(np.where(holes, -32768, HILLS).astype("i2"))
+    assert answer("info", path, *WALK)["blocked"] == holes.sum()
+
+
 def test_routes(write, tmp_path):
     walk = ("path", write(), *WALK)
     found = answer(*walk, *ACROSS)

@@ -27,7 +27,7 @@
     X(OCTDestroyCoordinateTransformation) X(OCTNewCoordinateTransformation) X(OCTTransform) \
     X(OSRClone) X(OSRCloneGeogCS) X(OSRExportToWktEx) X(OSRGetAngularUnits) X(OSRGetAttrValue) \
     X(OSRGetLinearUnits) X(OSRGetName) X(OSRGetSemiMajor) X(OSRGetSemiMinor) \
-    X(OSRGetTargetLinearUnits) X(OSRIsCompound) X(OSRIsGeographic) X(OSRIsProjected) X(OSRIsSame) \
+    X(OSRGetTargetLinearUnits) X(OSRIsCompound) X(OSRIsGeographic) X(OSRIsProjected) \
     X(OSRNewSpatialReference) X(OSRRelease) X(OSRSetAxisMappingStrategy) X(OSRSetFromUserInput) \
     X(OSRSetPROJEnableNetwork) X(OSRStripVertical) \
     X(VSIFCloseL) X(VSIFileFromMemBuffer) X(VSIFree) X(VSIUnlink)

@@ -38,14 +38,9 @@ tw_status tw_write_geotiff(const tw_document *document, const tw_field *field, c
     return REFUSE("GDAL", "libgdal-dev");
 }
 
-tw_status tw_raster_convert(const char *wkt, tw_coordinates to, size_t count, double *x, double *y,
+tw_status tw_raster_convert(const char *from, const char *to, size_t count, double *x, double *y,
                             tw_error *error) {
-    (void)wkt, (void)to, (void)count, (void)x, (void)y;
-    return REFUSE("GDAL", "libgdal-dev");
-}
-
-tw_status tw_raster_compare_systems(const char *base, const char *layer, tw_error *error) {
-    (void)base, (void)layer;
+    (void)from, (void)to, (void)count, (void)x, (void)y;
     return REFUSE("GDAL", "libgdal-dev");
 }
 #endif

@@ -43,7 +43,7 @@ static tw_status refuse_point(const tw_document *raster, tw_coordinates coordina
     tw_raster_place(&raster->georeference, 0, 0, &x[0], &y[0]);
     tw_raster_place(&raster->georeference, raster->map.width, raster->map.height, &x[1], &y[1]);
     bool angles = coordinates == TW_LATITUDE_LONGITUDE &&
-                  tw_raster_convert(raster->georeference.wkt, coordinates, 2, x, y, NULL) == TW_OK;
+                  tw_raster_convert(raster->georeference.wkt, TW_WGS84, 2, x, y, NULL) == TW_OK;
     const double *first = angles ? y : x, *second = angles ? x : y;
     return tw_fail(error, TW_ERROR_OFF_MAP,
                    "the point is off the map, whose corners are at %s %.9g,%.9g and %.9g,%.9g",
@@ -58,7 +58,7 @@ tw_status tw_locate(const tw_document *raster, tw_coordinates coordinates, doubl
                                                       : refuse_point(raster, coordinates, error);
     double x = second, y = first;
     if (!(fabs(first) <= 90) ||
-        tw_raster_convert(raster->georeference.wkt, TW_MAP_COORDINATES, 1, &x, &y, NULL) != TW_OK)
+        tw_raster_convert(TW_WGS84, raster->georeference.wkt, 1, &x, &y, NULL) != TW_OK)
         return refuse_point(raster, coordinates, error);
     /* Rasters in degrees may count longitudes past 180. */
     bool degrees = fabs(remainder(x - second, 360)) < 0.1 && fabs(y - first) < 0.1;
@@ -72,21 +72,26 @@ tw_status tw_check_alignment(const tw_document *base, const tw_document *layer, 
     const tw_georeference *ours = &base->georeference, *theirs = &layer->georeference;
     if (!ours->present || !theirs->present)
         return TW_OK;
-    if (ours->wkt && theirs->wkt && strcmp(ours->wkt, theirs->wkt) != 0) {
-        TW_TRY(tw_raster_compare_systems(ours->wkt, theirs->wkt, error));
-    }
-    for (int corner = 0; corner < 4; corner++) {
-        double x, y, column, row;
+    double x[4], y[4], column, row;
+    for (int corner = 0; corner < 4; corner++)
         tw_raster_place(theirs, corner & 1 ? layer->map.width : 0,
-                        corner & 2 ? layer->map.height : 0, &x, &y);
-        to_cells(ours, x, y, &column, &row);
+                        corner & 2 ? layer->map.height : 0, &x[corner], &y[corner]);
+    /* Programs spell one coordinate system in many ways, so only where the corners fall counts. */
+    bool respelt = ours->wkt && theirs->wkt && strcmp(ours->wkt, theirs->wkt) != 0;
+    if (respelt && tw_raster_convert(theirs->wkt, ours->wkt, 4, x, y, NULL) != TW_OK)
+        return tw_fail(error, TW_ERROR_FORMAT,
+                       "the layer does not line up with the map: it is in another coordinate "
+                       "system; reproject it, as gdalwarp does");
+    for (int corner = 0; corner < 4; corner++) {
+        to_cells(ours, x[corner], y[corner], &column, &row);
         column -= corner & 1 ? base->map.width : 0;
         row -= corner & 2 ? base->map.height : 0;
         if (!(fabs(column) <= ALIGNMENT && fabs(row) <= ALIGNMENT))
             return tw_fail(error, TW_ERROR_FORMAT,
                            "the layer does not line up with the map: a corner is %.3g columns and "
-                           "%.3g rows away; resample it, as gdalwarp does",
-                           fabs(column), fabs(row));
+                           "%.3g rows away%s; resample it, as gdalwarp does",
+                           fabs(column), fabs(row),
+                           respelt ? ", and the coordinate systems differ" : "");
     }
     return TW_OK;
 }

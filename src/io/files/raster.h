@@ -1,4 +1,4 @@
-/* Places on a raster. This header needs no GDAL; the functions that do are in systems.c. */
+/* Places on a raster. This header does not need GDAL. */
 #ifndef TILEWAY_FILES_RASTER_H
 #define TILEWAY_FILES_RASTER_H
 
@@ -12,11 +12,11 @@ static inline void tw_raster_place(const tw_georeference *place, double column, 
     *y = t[3] + column * t[4] + row * t[5];
 }
 
-/* Converts points between map coordinates and WGS 84, where x is the longitude. */
-tw_status tw_raster_convert(const char *wkt, tw_coordinates to, size_t count, double *x, double *y,
+#define TW_WGS84 "EPSG:4326"
+
+/* Converts points between two coordinate systems, in each of which x runs east. */
+tw_status tw_raster_convert(const char *from, const char *to, size_t count, double *x, double *y,
                             tw_error *error);
-/* TW_ERROR_FORMAT, naming both, if two coordinate systems differ on the level. */
-tw_status tw_raster_compare_systems(const char *base, const char *layer, tw_error *error);
 /* TW_ERROR_ARGUMENT, naming the option that would help, if the document has no such coordinates. */
 tw_status tw_raster_require(const tw_document *document, tw_coordinates coordinates,
                             tw_error *error);

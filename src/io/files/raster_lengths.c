@@ -199,7 +199,7 @@ static tw_status choose_system(const tw_raster *raster, const tw_file_options *o
     if (options->crs && options->units)
         return tw_fail(error, TW_ERROR_ARGUMENT, "give --crs or --units, not both");
     if (options->crs || (options->units == TW_UNITS_DEGREES && !angles)) {
-        const char *crs = options->crs ? options->crs : "EPSG:4326";
+        const char *crs = options->crs ? options->crs : TW_WGS84;
         *system = is_plain_code(crs) ? tw_gdal_system(gdal, crs) : NULL;
         if (!*system)
             return tw_fail(error, TW_ERROR_ARGUMENT,

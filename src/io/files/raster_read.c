@@ -53,7 +53,12 @@ static tw_status take_cells(const tw_band *b, void *cells, tw_raster_units units
                                 .factor = gdal->GDALGetRasterScale(b->band, NULL),
                                 .offset = gdal->GDALGetRasterOffset(b->band, NULL)};
     stored.has_no_data = has_no_data;
-    if (has_no_data)
+    /* SRTM's mark for a void outlives conversions that lose its declaration. */
+    if (!has_no_data && b->cell_type == TW_I16 && !stored.offset && stored.factor == 1) {
+        stored.has_no_data = true;
+        stored.no_data = INT16_MIN;
+    }
+    if (stored.has_no_data)
         tw_document_note(b->document, "Cells with the no-data value %g are blocked.",
                          stored.no_data);
     if (b->mask)

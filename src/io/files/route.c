@@ -145,9 +145,8 @@ static tw_status find_angles(writer *w, tw_error *error) {
     w->latitudes = w->longitudes + count;
     for (size_t i = 0; i < count; i++)
         centre_of(w->route, i, &w->longitudes[i], &w->latitudes[i]);
-    tw_status status =
-        tw_raster_convert(w->route->document->georeference.wkt, TW_LATITUDE_LONGITUDE, count,
-                          w->longitudes, w->latitudes, error);
+    tw_status status = tw_raster_convert(w->route->document->georeference.wkt, TW_WGS84, count,
+                                         w->longitudes, w->latitudes, error);
     for (size_t i = 0; i < count; i++)
         w->longitudes[i] -= 360 * floor((w->longitudes[i] + 180) / 360);
     return status;

@@ -90,7 +90,11 @@ typedef struct tiled_reader {
 /* Records the first failure. Returns false. */
 bool tw_tiled_fail(tiled_reader *reader, tw_status status, const char *format, ...) TW_PRINTF(3);
 /* Fails for lack of memory unless `allocated`, which it returns. */
-bool tw_tiled_have(tiled_reader *reader, bool allocated);
+static inline bool tw_tiled_have(tiled_reader *reader, bool allocated) {
+    if (!allocated)
+        tw_tiled_fail(reader, TW_ERROR_MEMORY, "out of memory");
+    return allocated;
+}
 /* NULL after a failure. `name` prefixes the message, and is NULL for the map. */
 json_t *tw_tiled_parse(tiled_reader *reader, const char *name, const char *bytes, size_t size);
 /* A tileset or a template named by the file at `from`. The reader owns it. */

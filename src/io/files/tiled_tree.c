@@ -20,10 +20,6 @@ bool tw_tiled_fail(tiled_reader *reader, tw_status status, const char *format, .
     return false;
 }
 
-bool tw_tiled_have(tiled_reader *reader, bool allocated) {
-    return allocated || tw_tiled_fail(reader, TW_ERROR_MEMORY, "out of memory");
-}
-
 static json_t *parse_json(const char *bytes, size_t size, tw_status *status, tw_error *error) {
     tw_lines text;
     char *copy;
