@@ -8,9 +8,9 @@
 
 enum {
     /* Queries are answered in rounds, so that memory does not grow with their number. */
-    FEWEST_A_ROUND = 256,
-    MOST_A_ROUND = 8192,
-    SIDE_TILES_A_ROUND = 1 << 22,
+    ROUND_A_THREAD = 128,
+    MOST_A_THREAD = 4096,
+    TILES_A_ROUND = 1 << 23,
     /* Tables for the whole map pay from about this many queries, and one per so many tiles. */
     FEWEST_TO_WARM = 16,
     TILES_PER_WARM_QUERY = 1 << 16,
@@ -164,14 +164,17 @@ static void report(batch *b, const tw_listed_query *listed, const tw_path *path)
     release_route(&r);
 }
 
+/* Small enough that a round's tiles stay in the cache, and large enough to keep the threads busy.
+ */
 static size_t round_size(const batch *b) {
-    if (b->common.algorithm == TW_PARALLEL) {
+    if (b->common.algorithm == TW_PARALLEL || b->job.threads == 1) {
         return 1;
     }
-    const tw_map_options *map = &b->job.document.map;
-    size_t size = SIDE_TILES_A_ROUND / ((size_t)map->width + (size_t)map->height);
-    size = size < MOST_A_ROUND ? size : MOST_A_ROUND;
-    return size > FEWEST_A_ROUND ? size : FEWEST_A_ROUND;
+    size_t few = b->job.prepared ? ROUND_A_THREAD / 2 : ROUND_A_THREAD;
+    /* Queries on a small map are over before a thread wakes. */
+    size_t many = TILES_A_ROUND / tile_count(b);
+    many = many < MOST_A_THREAD ? many : MOST_A_THREAD;
+    return (size_t)b->job.threads * (many > few ? many : few);
 }
 
 static void search_round(batch *b, const tw_query *queries, size_t count, tw_path *paths) {
