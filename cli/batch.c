@@ -8,9 +8,9 @@
 
 enum {
     /* Queries are answered in rounds, so that memory does not grow with their number. */
-    ROUND_A_THREAD = 128,
-    MOST_A_THREAD = 4096,
-    TILES_A_ROUND = 1 << 23,
+    FEWEST_A_THREAD = 16,
+    MOST_A_THREAD = 256,
+    SHORTEST_ROUND_US = 100,
     /* Tables for the whole map pay from about this many queries, and one per so many tiles. */
     FEWEST_TO_WARM = 16,
     TILES_PER_WARM_QUERY = 1 << 16,
@@ -164,41 +164,42 @@ static void report(batch *b, const tw_listed_query *listed, const tw_path *path)
     release_route(&r);
 }
 
-/* Small enough that a round's tiles stay in the cache, and large enough to keep the threads busy.
- */
-static size_t round_size(const batch *b) {
-    if (b->common.algorithm == TW_PARALLEL || b->job.threads == 1) {
+/* The next round's size, from the last one's time for a query. It changes no answer. Short rounds
+ * keep their tiles in the cache; long ones spare the threads waking and waiting for each other. */
+static size_t round_size(const batch *b, double query_us) {
+    if (!b->settled || b->common.algorithm == TW_PARALLEL || b->job.threads == 1) {
         return 1;
     }
-    size_t few = b->job.prepared ? ROUND_A_THREAD / 2 : ROUND_A_THREAD;
-    /* Queries on a small map are over before a thread wakes. */
-    size_t many = TILES_A_ROUND / tile_count(b);
-    many = many < MOST_A_THREAD ? many : MOST_A_THREAD;
-    return (size_t)b->job.threads * (many > few ? many : few);
+    double each = query_us > 0 ? fmax(SHORTEST_ROUND_US / query_us, query_us / 2) : 0;
+    return (size_t)b->job.threads * (size_t)fmin(fmax(each, FEWEST_A_THREAD), MOST_A_THREAD);
 }
 
-static void search_round(batch *b, const tw_query *queries, size_t count, tw_path *paths) {
+/* Returns the mean time that a thread spent on a query. */
+static double search_round(batch *b, const tw_query *queries, size_t count, tw_path *paths) {
     map_job *job = &b->job;
     tw_error error;
     double start = now_us();
     tw_status status =
         count == 1 ? tw_find_path(job->searcher, job->rules, queries, paths, &error)
                    : tw_find_paths(job->searcher, job->rules, queries, count, paths, &error);
-    job->search_us += now_us() - start;
+    double time_us = now_us() - start;
+    job->search_us += time_us;
     require(status, job->map_name, &error);
+    return time_us * (count == 1 ? 1 : job->threads) / (double)count;
 }
 
 static void answer_all(batch *b) {
     progress *shown = &b->job.progress;
     size_t total = b->list.count;
-    size_t size = round_size(b) < total ? round_size(b) : total;
-    tw_query *queries = allocate(size, sizeof *queries);
-    tw_path *paths = allocate(size, sizeof *paths);
+    size_t most = (size_t)b->job.threads * MOST_A_THREAD;
+    tw_query *queries = allocate(most, sizeof *queries);
+    tw_path *paths = allocate(most, sizeof *paths);
+    double query_us = 0;
     bool shares_terminal = is_terminal(stdout) && (!b->file || flag_text(b->job.args, "--json"));
     progress_start(shown, "Searching");
     for (size_t first = 0, count = 0; first < total; first += count) {
-        count = total - first < size ? total - first : size;
-        count = b->settled ? count : 1;
+        count = round_size(b, query_us);
+        count = total - first < count ? total - first : count;
         const tw_listed_query *listed = b->list.queries + first;
         for (size_t i = 0; i < count; i++) {
             queries[i] = b->common;
@@ -208,7 +209,7 @@ static void answer_all(batch *b) {
         shown->base = (double)first / (double)total;
         shown->share = (double)count / (double)total;
         progress_update(shown, 0);
-        search_round(b, queries, count, paths);
+        query_us = search_round(b, queries, count, paths);
         if (shares_terminal) {
             progress_end(shown);
         }
