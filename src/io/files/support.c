@@ -5,6 +5,10 @@
 #include <stdlib.h>
 #include <sys/stat.h>
 
+#ifndef S_ISREG
+#define S_ISREG(mode) (((mode)&S_IFMT) == S_IFREG)
+#endif
+
 void *tw_files_reserve(void *items, size_t *capacity, size_t count, size_t item_size) {
     if (count <= *capacity)
         return items;
@@ -14,13 +18,9 @@ void *tw_files_reserve(void *items, size_t *capacity, size_t count, size_t item_
     return grown;
 }
 
-static bool is_regular(const struct stat *about) {
-    return (about->st_mode & S_IFMT) == S_IFREG;
-}
-
 bool tw_files_is_regular(const char *path) {
     struct stat about;
-    return stat(path, &about) == 0 && is_regular(&about);
+    return stat(path, &about) == 0 && S_ISREG(about.st_mode);
 }
 
 tw_status tw_files_read_all(const char *path, char **bytes, size_t *size, tw_error *error) {
@@ -29,7 +29,7 @@ tw_status tw_files_read_all(const char *path, char **bytes, size_t *size, tw_err
     if (stat(path, &about) != 0)
         return tw_fail(error, TW_ERROR_FILE, "%s", strerror(errno));
     /* A pipe or a device could keep a reader waiting for ever. */
-    if (!is_regular(&about))
+    if (!S_ISREG(about.st_mode))
         return tw_fail(error, TW_ERROR_FILE, "not a regular file");
     FILE *stream = fopen(path, "rb");
     if (!stream)
