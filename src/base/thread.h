@@ -30,6 +30,8 @@ void tw_mutex_init(tw_mutex *mutex);
 void tw_mutex_destroy(tw_mutex *mutex);
 void tw_lock(tw_mutex *mutex);
 void tw_unlock(tw_mutex *mutex);
+/* Changes in the child of a fork, where other threads are gone. */
+long tw_process_id(void);
 
 #ifndef TW_NO_THREADS
 void tw_signal_init(tw_signal *signal);
@@ -42,8 +44,6 @@ bool tw_thread_start(tw_thread *thread);
 void tw_thread_join(tw_thread *thread);
 void tw_yield(void);
 uint64_t tw_microseconds(void);
-/* Changes in the child of a fork, where other threads are gone. */
-long tw_process_id(void);
 #endif
 
 #endif

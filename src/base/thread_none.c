@@ -18,6 +18,10 @@ void tw_unlock(tw_mutex *mutex) {
     (void)mutex;
 }
 
+long tw_process_id(void) {
+    return 1;
+}
+
 int tw_core_count(void) {
     return 1;
 }

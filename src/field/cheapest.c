@@ -3,8 +3,6 @@
 #include "base/error.h"
 #include "field/memo.h"
 
-enum { CELLS_PER_REPORT = 1 << 16 };
-
 /* What lies between one cell and the sources. */
 typedef struct outlook {
     uint64_t paths;
@@ -86,7 +84,7 @@ static tw_status run_survey(tw_searcher *searcher, const tw_memo *memo, tw_cell 
         tw_set_label(state->numbers, true, frame->steps.origin, state->outlooks.count);
         if (--state->stack.count)
             absorb(frame - 1, &frame->found);
-        if (state->outlooks.count % CELLS_PER_REPORT == 0)
+        if (state->outlooks.count % TW_CELLS_PER_REPORT == 0)
             TW_TRY(tw_report_progress(searcher,
                                       (double)state->outlooks.count / searcher->map->layout.cells));
     }

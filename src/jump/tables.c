@@ -66,7 +66,7 @@ static tw_status build(tw_jump_tables *tables, const tw_rules *rules, tw_stage s
 
 tw_status tw_jump_tables_reach(tw_jump_tables *tables, const tw_rules *rules, tw_stage stage) {
     tw_status status = TW_OK;
-    tw_lock(&rules->cache->mutex);
+    tw_guard_enter(&rules->cache->guard);
     for (intptr_t next = tw_atomic_load(&tables->stage) + 1;
          next <= (intptr_t)stage && status == TW_OK; next++) {
         status = build(tables, rules, (tw_stage)next);
@@ -74,7 +74,7 @@ tw_status tw_jump_tables_reach(tw_jump_tables *tables, const tw_rules *rules, tw
         if (status == TW_OK)
             tw_atomic_store(&tables->stage, next);
     }
-    tw_unlock(&rules->cache->mutex);
+    tw_guard_leave(&rules->cache->guard);
     return status;
 }
 

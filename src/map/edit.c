@@ -3,20 +3,20 @@
 #include "map/map.h"
 
 void tw_map_watch(tw_map *map, tw_watcher *watcher) {
-    tw_lock(&map->watchers_mutex);
+    tw_guard_enter(&map->watchers_guard);
     watcher->next = map->watchers;
     map->watchers = watcher;
-    tw_unlock(&map->watchers_mutex);
+    tw_guard_leave(&map->watchers_guard);
 }
 
 void tw_map_unwatch(tw_map *map, tw_watcher *watcher) {
-    tw_lock(&map->watchers_mutex);
+    tw_guard_enter(&map->watchers_guard);
     tw_watcher **place = &map->watchers;
     while (*place && *place != watcher)
         place = &(*place)->next;
     if (*place)
         *place = watcher->next;
-    tw_unlock(&map->watchers_mutex);
+    tw_guard_leave(&map->watchers_guard);
 }
 
 static tw_edit unchanged(const tw_map *map, tw_cell cell) {

@@ -36,7 +36,6 @@ tw_status tw_map_create(const tw_map_options *options, tw_map **result, tw_error
     if (!map)
         return tw_explain(error, TW_ERROR_MEMORY);
     *map = (tw_map){.layout = layout, .allocator = options->allocator, .wrap = options->wrap};
-    tw_mutex_init(&map->watchers_mutex);
 
     tw_status status = copy_cell_sizes(map, options, error);
     if (status == TW_OK)
@@ -52,7 +51,7 @@ void tw_map_destroy(tw_map *map) {
     if (!map)
         return;
     tw_allocator allocator = map->allocator;
-    tw_mutex_destroy(&map->watchers_mutex);
+    tw_guard_destroy(&map->watchers_guard);
     tw_plane_destroy(&map->costs, &allocator);
     tw_plane_destroy(&map->heights, &allocator);
     tw_connections_destroy(&map->connections, &allocator);

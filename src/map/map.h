@@ -2,7 +2,7 @@
 #ifndef TW_MAP_MAP_H
 #define TW_MAP_MAP_H
 
-#include "base/thread.h"
+#include "base/guard.h"
 #include "map/connections.h"
 #include "map/plane.h"
 
@@ -42,7 +42,7 @@ struct tw_map {
     tw_connections connections;
     uint64_t version;
     tw_cell (*edit_log)[2]; /* the two cells of the edit that left version v, at v % TW_EDIT_LOG */
-    tw_mutex watchers_mutex;
+    tw_guard watchers_guard;
     tw_watcher *watchers;
 };
 

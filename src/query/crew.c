@@ -2,7 +2,7 @@
 
 #include "base/error.h"
 
-enum { WORK_PER_REPORT = 1 << 16, WORK_PER_TASK = 16, MOST_TASKS_AT_ONCE = 16 };
+enum { WORK_PER_TASK = 16, MOST_TASKS_AT_ONCE = 16 };
 
 typedef struct tw_crew {
     tw_searcher *leader;
@@ -51,7 +51,7 @@ static tw_status run_tasks(tw_hand *hand) {
         for (last = TW_MIN(index + wanted, crew->count); index < last; index++) {
             TW_TRY(crew->task(crew->context, hand, index));
             hand->work += WORK_PER_TASK;
-            if (hand->work < WORK_PER_REPORT)
+            if (hand->work < TW_CELLS_PER_REPORT)
                 continue;
             hand->work = 0;
             if (!may_go_on(hand, 0))

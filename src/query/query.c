@@ -140,7 +140,13 @@ static tw_status run_leg(journey *state) {
 static tw_status travel(journey *state, uint64_t max_work) {
     tw_leg *leg = &state->leg;
     leg->allowance = max_work ? max_work : UINT64_MAX;
-    for (; state->legs_done <= state->via.count; state->legs_done++) {
+    for (uint64_t reported = leg->effort.expanded; state->legs_done <= state->via.count;
+         state->legs_done++) {
+        if (leg->effort.expanded + state->legs_done - reported > TW_CELLS_PER_REPORT) {
+            reported = leg->effort.expanded + state->legs_done;
+            TW_TRY(tw_report_progress(leg->searcher,
+                                      (double)state->legs_done / (double)(state->via.count + 1)));
+        }
         size_t first = leg->searcher->route.count - 1;
         tw_status status = run_leg(state);
         if (status != TW_FOUND)

@@ -165,7 +165,6 @@ tw_status tw_rules_create(tw_map *map, const tw_rules_options *given, tw_rules *
                               .ground = &map->costs,
                               .max_slope = TW_MIN(options.max_slope, steepest),
                               .cache = &block->cache};
-    tw_mutex_init(&block->cache.mutex);
     if (!derive_planes(&block->rules)) {
         tw_rules_destroy(&block->rules);
         return tw_explain(error, TW_ERROR_MEMORY);
@@ -185,7 +184,7 @@ void tw_rules_destroy(tw_rules *rules) {
         if (derived)
             derived->destroy(derived, allocator);
     }
-    tw_mutex_destroy(&rules->cache->mutex);
+    tw_guard_destroy(&rules->cache->guard);
     tw_free(allocator, rules->cache->regions.labels);
     if (rules->moves[1] != rules->moves[0])
         tw_free(allocator, rules->moves[1]);
@@ -200,10 +199,10 @@ void tw_rules_destroy(tw_rules *rules) {
 tw_derived *tw_derive(const tw_rules *rules, tw_derived_slot slot,
                       tw_derived *(*build)(const tw_rules *rules)) {
     if (!tw_derived_of(rules, slot)) {
-        tw_lock(&rules->cache->mutex);
+        tw_guard_enter(&rules->cache->guard);
         if (!tw_derived_of(rules, slot))
             tw_atomic_store(&rules->cache->derived[slot], (intptr_t)build(rules));
-        tw_unlock(&rules->cache->mutex);
+        tw_guard_leave(&rules->cache->guard);
     }
     return tw_derived_of(rules, slot);
 }

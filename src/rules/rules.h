@@ -29,7 +29,7 @@ typedef struct tw_regions {
 
 /* What searching may change in rules that are otherwise read-only. */
 typedef struct tw_rules_cache {
-    tw_mutex mutex;
+    tw_guard guard;
     tw_atomic derived[TW_DERIVED_SLOTS];
     tw_regions regions;
 } tw_rules_cache;

@@ -177,7 +177,7 @@ static uint64_t round_size(const meeting *state) {
     if (state->round_end == 0)
         return TW_MIN(state->distance / 2 + 1, MOST_ROUND);
     double done = (double)state->round_end;
-    double size = TW_MIN(sqrt(4 * ROUND_COST * done), done + 8);
+    double size = TW_MIN(sqrt(4 * ROUND_COST * done), done / 4 + 4);
     return (uint64_t)TW_MIN(TW_MAX(size, done / 32), MOST_ROUND);
 }
 

@@ -2,9 +2,6 @@
 
 #include "base/error.h"
 
-/* A few milliseconds of searching. */
-enum { CELLS_PER_REPORT = 1 << 17 };
-
 tw_status tw_searcher_create(const tw_map *map, const tw_searcher_options *options,
                              tw_searcher **result, tw_error *error) {
     if (!map || !result)
@@ -89,7 +86,7 @@ tw_status tw_status_of_halt(tw_halt halt) {
 tw_status tw_run_search(tw_searcher *searcher, tw_search *search, uint64_t *allowance) {
     for (;;) {
         uint64_t before = search->expanded;
-        tw_halt halt = tw_expand(search, (uint32_t)TW_MIN(*allowance, CELLS_PER_REPORT));
+        tw_halt halt = tw_expand(search, (uint32_t)TW_MIN(*allowance, TW_CELLS_PER_REPORT));
         *allowance -= search->expanded - before;
         if (halt != TW_HALT_PAUSED || *allowance == 0)
             return tw_status_of_halt(halt);

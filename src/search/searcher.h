@@ -6,6 +6,9 @@
 #include "search/route.h"
 #include "search/search.h"
 
+/* A few milliseconds of searching. */
+#define TW_CELLS_PER_REPORT (1 << 17)
+
 /* Memory that a later layer keeps in a searcher between calls. */
 typedef enum tw_scratch_slot {
     TW_SCRATCH_MEETING,
