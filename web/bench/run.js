@@ -13,7 +13,8 @@ import { load } from "tileway";
  * @typedef {(query: Query) => () => import("tileway").Tiles} Contestant
  */
 
-const require = createRequire(import.meta.url);
+/** @type {(name: string) => any} */
+const requirePeer = createRequire(import.meta.url);
 
 /** @param {TileMap} map */
 function rowsOf(map) {
@@ -33,7 +34,7 @@ function tileway(map, algorithm) {
 
 /** @param {TileMap} map @param {string} kind @returns {Contestant} */
 function pathfindingJs(map, kind) {
-  const peer = require("pathfinding");
+  const peer = requirePeer("pathfinding");
   const grid = new peer.Grid(rowsOf(map));
   const finder = new peer[kind]({
     diagonalMovement: peer.DiagonalMovement.OnlyWhenNoObstacles,
@@ -48,7 +49,7 @@ function pathfindingJs(map, kind) {
 
 /** @param {TileMap} map @returns {Contestant} */
 function easystar(map) {
-  const finder = new (require("easystarjs").js)();
+  const finder = new (requirePeer("easystarjs").js)();
   finder.setGrid(rowsOf(map));
   finder.setAcceptableTiles([0]);
   finder.enableDiagonals();

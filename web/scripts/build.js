@@ -11,6 +11,7 @@ try {
   await buildWasm();
   const tsc = fileURLToPath(import.meta.resolve("typescript/bin/tsc"));
   execFileSync(process.execPath, [tsc, "-p", "src"], { stdio: "inherit" });
+  for (const name of ["arguments", "exports", "format"]) rmSync(`dist/${name}.d.ts`);
   const common = /** @type {const} */ ({ format: "esm", target: "es2022", outdir: "dist" });
   await build({ ...common, entryPoints: ["src/index.ts"], bundle: true, minify: true });
   await build({ ...common, entryPoints: ["src/node.ts"], minify: true });

@@ -30,8 +30,15 @@ const linkFlags = [
   "-Wl,--no-entry,--strip-all,--compress-relocations,--stack-first,-z,stack-size=1048576,--max-memory=4294967296",
 ];
 
-/** The inner loops are compiled for speed, and all the rest for size. */
-const hot = /search.(search|queue).c|jump|kernel_/;
+/**
+ * The package must stay under 100 kB, so only the inner loops are compiled for speed.
+ * @param {string} source
+ */
+function optimisation(source) {
+  if (/sweep.kernel_|jump.(scan|search|waves)/.test(source)) return ["-Os"];
+  if (/search.(search|queue)\.c|field.(read|memo)|jump/.test(source)) return ["-Oz"];
+  return ["-Oz", "-Dalways_inline=unused"];
+}
 
 function checkToolchain() {
   const probe = spawnSync(clang, [...target, "-xc", "-", "-o", "build/probe.wasm"], {
@@ -61,13 +68,7 @@ function filesIn(folder, ending) {
  */
 async function compile(source, object) {
   const run = promisify(execFile);
-  const flags = [
-    ...target,
-    ...compileFlags,
-    ...(hot.test(source) ? ["-Os"] : ["-Oz", "-Dalways_inline=unused"]),
-    "-flto",
-    source,
-  ];
+  const flags = [...target, ...compileFlags, ...optimisation(source), "-flto", source];
   const { stdout } = await run(clang, [...flags, "-E", "-P"], { maxBuffer: Infinity });
   const stamp = createHash("sha256").update(flags.join()).update(stdout).digest("hex");
   const stampFile = `${object}.stamp`;

@@ -14,6 +14,16 @@ export function meaningValue(values: Meaning | undefined): number {
   return values === undefined ? 0 : 1 + argument.choice("values", values, ["height", "cost"]);
 }
 
+/** A kind of unit besides the map's own. Destroying it frees only its rules. */
+class OtherUnit extends Unit {
+  constructor(
+    readonly map: TileMap,
+    rules: Handle,
+  ) {
+    super(map.core, rules, rules);
+  }
+}
+
 /** The tiles, with the rules of one kind of unit. `withRules` adds other kinds. */
 export class TileMap extends Unit {
   readonly width: number;
@@ -49,6 +59,10 @@ export class TileMap extends Unit {
     this.directionCount = core.c.tw_direction_count(grid);
   }
 
+  get map(): this {
+    return this;
+  }
+
   /** Grows with each edit that changes something. */
   get version(): number {
     const { core } = this;
@@ -64,7 +78,7 @@ export class TileMap extends Unit {
     const handle = this.core.call(() =>
       createRules(this.core, this.handle, { ...this.given, ...rules }),
     );
-    return new Unit(this.core, handle, handle, this);
+    return new OtherUnit(this, handle);
   }
 
   /** One tile's value. "blocked" gives 0 for an open tile, and more if any layer blocks it. */

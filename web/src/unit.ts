@@ -36,19 +36,17 @@ export function createRules(core: Core, map: Handle, rules: T.Rules): Handle {
 }
 
 /** One kind of unit on one map: all the questions that depend on the rules of movement. */
-export class Unit extends Resource {
-  readonly map: TileMap;
+export abstract class Unit extends Resource {
+  abstract readonly map: TileMap;
   private rangeField?: Field;
 
-  /** @internal Without `map`, this is the map itself. */
+  /** @internal */
   constructor(
     core: Core,
     handle: Handle,
     /** @internal */ readonly rules: Handle,
-    map?: TileMap,
   ) {
     super(core, handle);
-    this.map = map ?? (this as Unit as TileMap);
   }
 
   /** A cheapest path to the goal, or to the cheapest of several. */

@@ -87,6 +87,23 @@ test("costs and heights together are saved as two files, and come back", async (
   assert.equal((await desk.download("#picture")).bytes.toString("latin1", 1, 4), "PNG");
 });
 
+test("real numbers, and a map as wide as its title, survive saving", async () => {
+  for (const text of [
+    `${title.replace("height", "cost").replace("7,2", "2,2")}${"1.5\t20\t3\n".repeat(3)}`,
+    `${title}${`${".".repeat(93)}\n`.repeat(3)}`,
+  ]) {
+    await desk.load("first.txt", text);
+    const { name, bytes } = await desk.download("#save");
+    await assertCost(
+      desk,
+      ...(await desk.text("message-text")).split("tileway path ")[1].split(" "),
+    );
+    const cost = await desk.cost();
+    await desk.load(`again-${name}`, String(bytes));
+    assert.equal(await desk.cost(), cost);
+  }
+});
+
 test("a Moving AI map opens, a doubtful file asks, and a bad one changes nothing", async () => {
   const octile = "type octile\r\nheight 3\r\nwidth 4\r\nmap\r\n....\r\n.@T.\r\n....\r\n";
   await page.setInputFiles("#file", scratchFile("arena.map", octile));

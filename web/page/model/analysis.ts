@@ -1,4 +1,5 @@
 import type { Algorithm, Field, Path, Search } from "tileway";
+import { Cache } from "./cache.js";
 import type { Editor } from "./editor.js";
 
 export const layerNames = ["explored", "memo", "directions", "cheapest", "range", "tilt"] as const;
@@ -26,22 +27,6 @@ export interface Answer {
   cheapest?: Uint8Array;
   pathCount?: bigint;
   range?: Int32Array;
-}
-
-/** Keeps a value until its key changes. */
-export class Cache<T> {
-  private entry?: { key: unknown[]; value: T };
-
-  constructor(private readonly release?: (value: T) => void) {}
-
-  get(key: unknown[], make: () => T): T {
-    const { entry } = this;
-    if (entry && key.every((part, i) => part === entry.key[i])) return entry.value;
-    this.entry = undefined;
-    if (entry) this.release?.(entry.value);
-    this.entry = { key, value: make() };
-    return this.entry.value;
-  }
 }
 
 const destroy = (resource: Search | Field): void => {

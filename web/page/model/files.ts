@@ -26,7 +26,7 @@ export function layerText(map: TileMap, scene: Scene, layer: Meaning): string {
     return map.toText(layer);
   }
   const cells = Array.from(values, (value, i) => (walls[i] ? "*" : String(value)));
-  const row = (y: number): string => `${cells.slice(y * width, (y + 1) * width).join()}\n`;
+  const row = (y: number): string => `${cells.slice(y * width, (y + 1) * width).join("\t")}\n`;
   return Array.from({ length: height }, (_, y) => row(y)).join("");
 }
 
@@ -44,20 +44,20 @@ export function saveScene(map: TileMap, scene: Scene): { files: TextFile[]; comm
     `--grid ${scene.grid} --corners ${scene.corners} --climb ${scene.climb} --values ${first} ` +
     (more.length ? `--costs ${costsName} ` : "") +
     `--from ${scene.start.join()} --to ${scene.goal.join()}`;
+  // A title exactly as wide as the map would be taken for a row.
+  const gap = TITLE.length + 1 + flags.length === scene.width ? "  " : " ";
   const files = [
-    { name: `${stem}.txt`, text: `${TITLE} ${flags}\n${layerText(map, scene, first)}` },
+    { name: `${stem}.txt`, text: `${TITLE}${gap}${flags}\n${layerText(map, scene, first)}` },
   ];
   if (more.length) files.push({ name: costsName, text: layerText(map, scene, "cost") });
   return { files, command: `tileway path ${stem}.txt ${flags}` };
 }
 
-/** The flags in a saved map's title, and the text below it. */
-function splitTitle({ name, bytes }: OpenedFile): OpenedFile & { flags: Map<string, string> } {
-  const [line] = new TextDecoder()
-    .decode(bytes.subarray(0, 1000))
-    .trimStart()
-    .split(/[\r\n]/);
-  const pairs = line.startsWith(TITLE) ? [...line.matchAll(/--(\w+) (\S+)/g)] : [];
+/** Adds the flags in a saved map's title. The library skips that line as it reads the rest. */
+function withFlags({ name, bytes }: OpenedFile): OpenedFile & { flags: Map<string, string> } {
+  const head = new TextDecoder().decode(bytes.subarray(0, 1000)).toLowerCase();
+  const title = /tileway\s+map:.*/.exec(head)?.[0] ?? "";
+  const pairs = [...title.matchAll(/--(\w+)\s+([\w.,:+-]+)/g)];
   return { name, bytes, flags: new Map(pairs.map(([, flag, value]) => [flag, value])) };
 }
 
@@ -68,7 +68,7 @@ export function parseTile(text: unknown): Tile | undefined {
 
 /** Reads one map, or a saved map together with its costs. `answers` settle what a file leaves open. */
 export function openScene(library: Tileway, opened: OpenedFile[], answers: ParseOptions): Scene {
-  const files = opened.map(splitTitle);
+  const files = opened.map(withFlags);
   const main = files.find(({ flags }) => flags.has("costs")) ?? files[0];
   const others = files.filter((file) => file !== main);
   const { flags } = main;

@@ -14,10 +14,12 @@ const paperHeights = "000*99\n111*90\n28**99\n28**09\n340099\n956780\n";
 export const presets: Record<string, Preset> = {
   highlands: {
     title: "Hex highlands",
-    layers: ["explored"],
+    layers: ["explored", "tilt"],
     make: ({ generate }, title) =>
-      sceneOf(generate("terrain", { width: 44, height: 34, grid: "hex-odd-r", seed: 7 }), title, {
+      sceneOf(generate("terrain", { width: 44, height: 36, grid: "hex-odd-r", seed: 452 }), title, {
         climb: "linear:2,0",
+        start: [4, 27],
+        goal: [39, 15],
       }),
   },
   paper: {
@@ -42,10 +44,11 @@ export const presets: Record<string, Preset> = {
       sceneOf(
         generate("terrain", { width: 48, height: 32, grid: "square8", seed: 3, values: "cost" }),
         title,
+        { start: [21, 8], goal: [44, 27] },
       ),
   },
   large: {
-    title: "Large mountain range",
+    title: "Large map",
     layers: ["explored"],
     make: ({ generate }, title) =>
       sceneOf(generate("terrain", { width: 512, height: 512, grid: "square8", seed: 5 }), title, {

@@ -1,6 +1,6 @@
 /** The table of algorithms, measured whenever the map has been left alone for a moment. */
 import type { Algorithm } from "tileway";
-import { Cache } from "../model/analysis.js";
+import { Cache } from "../model/cache.js";
 import type { App } from "./app.js";
 import { create, element, formatNumber, reason } from "./dom.js";
 
@@ -14,7 +14,7 @@ const titles: Record<Algorithm, string> = {
 };
 const IDLE_MS = 300;
 /** Browsers coarsen their clocks, so a short search is repeated for a whole round. */
-const ROUND_MS = 3;
+const ROUND_MS = 1;
 /** The fastest round counts: the first ones run before the engine has optimised the code. */
 const MEASURE_MS = 25;
 

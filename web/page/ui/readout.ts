@@ -1,6 +1,7 @@
 /** The answer in words, and the legend. */
 import type { Status } from "tileway";
-import { type Answer, Cache } from "../model/analysis.js";
+import type { Answer } from "../model/analysis.js";
+import { Cache } from "../model/cache.js";
 import { indexOf, usedLayers } from "../model/scene.js";
 import { MEMO_SCALE } from "../view/tiles.js";
 import type { App } from "./app.js";

@@ -8,10 +8,13 @@ import { create, element, input, notify, onClick, part, reason, setText } from "
 const MAX_FILE_BYTES = 64 << 20;
 
 /** The library names the program's flag that settles a doubt; here that becomes a choice. */
-const questions: [flag: string, choices: Record<string, ParseOptions>][] = [
-  ["--header", { "It is a header": { header: true }, "It is data": { header: false } }],
-  ["--blocked", { "1 is a wall": { blocked: [1] }, "0 is a wall": { blocked: [0] } }],
-  ["--values", { Heights: { values: "height" }, Costs: { values: "cost" } }],
+const choices: [hint: RegExp, label: string, answer: ParseOptions][] = [
+  [/--header yes/, "It has a header", { header: true }],
+  [/--header no/, "It has no header", { header: false }],
+  [/--blocked 1 or|\(0 to 1\)/, "1 is a wall", { blocked: [1] }],
+  [/--blocked 1 or|\(0 to 1\)/, "0 is a wall", { blocked: [0] }],
+  [/--values height/, "Heights", { values: "height" }],
+  [/--values cost/, "Costs", { values: "cost" }],
 ];
 
 async function attempt(what: string, action: () => Promise<void> | void): Promise<void> {
@@ -45,11 +48,11 @@ function openOrAsk(app: App, files: OpenedFile[], answers: ParseOptions): void {
   try {
     app.open(openScene(app.editor.library, files, answers));
   } catch (error) {
-    const choices = questions
-      .filter(([flag]) => reason(error).includes(flag) && !(flag.slice(2) in answers))
-      .flatMap(([, options]) => Object.entries(options));
-    if (!choices.length || "values" in answers) throw error;
-    const buttons = choices.map(([label, answer]) =>
+    const open = choices.filter(
+      ([hint, , answer]) => hint.test(reason(error)) && !(Object.keys(answer)[0] in answers),
+    );
+    if (!open.length) throw error;
+    const buttons = open.map(([, label, answer]) =>
       choiceButton(label, () => {
         dialog.close();
         void attempt(`open ${files[0].name}`, () => {
@@ -57,7 +60,12 @@ function openOrAsk(app: App, files: OpenedFile[], answers: ParseOptions): void {
         });
       }),
     );
-    const dialog = showDialog(`How should ${files[0].name} be read?`, reason(error), buttons);
+    const doubt = reason(error).replace(/(: |; if [^;]*)add --.*/, "");
+    const dialog = showDialog(
+      `How should ${files[0].name} be read?`,
+      `It is unclear: ${doubt}.`,
+      buttons,
+    );
   }
 }
 

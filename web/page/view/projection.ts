@@ -4,7 +4,7 @@ import type { Geometry, Point } from "./geometry.js";
 
 const TURN = 0.42;
 const SQUASH = 0.6;
-/** In the tilted view: the thickness of the lowest ground, and a wall's height on a flat map. */
+/** In the tilted view: the thickness of the lowest ground, and a wall's height. */
 const BASE = 0.25;
 const WALL = 0.55;
 
@@ -19,7 +19,9 @@ export function levelsOf({ heights, walls }: Scene): Float32Array {
   if (low >= 0 && high <= 9) [low, high] = [0, 9];
   const levels = new Float32Array(heights.length);
   const span = high - low || 1;
-  for (let i = 0; i < heights.length; i++) if (!walls[i]) levels[i] = (heights[i] - low) / span;
+  for (let i = 0; i < heights.length; i++) {
+    levels[i] = Math.min(Math.max((heights[i] - low) / span, 0), 1);
+  }
   return levels;
 }
 
@@ -40,15 +42,16 @@ export class Projection {
     this.y = geometry.y;
     if (!columns) return;
     const { levels, walls } = columns;
-    const relief = 0.6 + 0.12 * Math.sqrt(levels.length);
-    const wall = levels.some(Boolean) ? 0 : WALL;
+    const relief = 0.6 + 0.4 * Math.cbrt(levels.length);
+    const flat = !levels.some(Boolean);
     const lift = (this.lift = new Float32Array(levels.length));
-    this.tallest = BASE + relief;
+    this.tallest = BASE + relief + WALL;
     this.x = new Float32Array(levels.length);
     this.y = new Float32Array(levels.length);
     const [cos, sin] = [Math.cos(TURN), Math.sin(TURN)];
     for (let i = 0; i < levels.length; i++) {
-      lift[i] = BASE + (walls[i] ? wall : levels[i] * relief);
+      // Among hills, walls at the lowest level lie flat, like lakes.
+      lift[i] = BASE + levels[i] * relief + (walls[i] && (flat || levels[i]) ? WALL : 0);
       this.x[i] = geometry.x[i] * cos - geometry.y[i] * sin;
       this.y[i] = (geometry.x[i] * sin + geometry.y[i] * cos) * SQUASH - lift[i];
     }

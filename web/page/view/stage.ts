@@ -1,5 +1,6 @@
 import type { Tile } from "tileway";
-import { type Answer, Cache } from "../model/analysis.js";
+import type { Answer } from "../model/analysis.js";
+import { Cache } from "../model/cache.js";
 import type { Editor } from "../model/editor.js";
 import { contains, indexOf } from "../model/scene.js";
 import { Camera } from "./camera.js";

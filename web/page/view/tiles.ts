@@ -20,6 +20,7 @@ export interface Frame {
 /** The least size of a tile, in pixels, that shows each of these. */
 export const MEMO_SCALE = 19;
 const DIGIT_SCALE = 28;
+const CORNER_SCALE = 44;
 
 export function trace(context: CanvasRenderingContext2D, [x, y]: Point, corners: Point[]): void {
   context.beginPath();
@@ -77,11 +78,30 @@ function short(value: number): string {
   return String(Math.abs(value) < 100 ? Math.round(value * 10) / 10 : Math.round(value));
 }
 
+function groundLabel({ heights, costs }: Scene, index: number): string {
+  const [height, cost] = [heights[index], costs[index]];
+  return `${height ? short(height) : ""}${cost === 1 ? "" : `×${short(cost)}`}`;
+}
+
 export function label({ scene, answer: { memo }, camera }: Frame, index: number): string {
   if (memo) return camera.scale >= MEMO_SCALE && memo[index] < Infinity ? short(memo[index]) : "";
-  if (camera.scale < DIGIT_SCALE || scene.walls[index]) return "";
-  const [height, cost] = [scene.heights[index], scene.costs[index]];
-  return `${height ? short(height) : ""}${cost === 1 ? "" : `×${short(cost)}`}`;
+  return camera.scale < DIGIT_SCALE || scene.walls[index] ? "" : groundLabel(scene, index);
+}
+
+/** While the memo's number has the middle of a large tile, its height and cost move aside. */
+function drawCornerLabel(context: CanvasRenderingContext2D, frame: Frame, index: number): void {
+  const { scene, camera, projection } = frame;
+  const text = groundLabel(scene, index);
+  if (!text || camera.scale < CORNER_SCALE || projection.lift) return;
+  const [x, y] = camera.toScreen(projection, index);
+  context.save();
+  context.font = "12px system-ui, sans-serif";
+  context.fillText(
+    scene.heights[index] ? `▲${text}` : text,
+    x - camera.scale * 0.27,
+    y - camera.scale * 0.27,
+  );
+  context.restore();
 }
 
 export function drawTiles(context: CanvasRenderingContext2D, frame: Frame): void {
@@ -113,6 +133,7 @@ export function drawTiles(context: CanvasRenderingContext2D, frame: Frame): void
     );
     context.lineWidth = Math.max(1, scale / 36);
     if (text) context.fillText(text, ...centre, scale * 0.8);
+    if (answer.memo) drawCornerLabel(context, frame, index);
     if (answer.moves?.[index]) drawArrows(context, frame, index);
   }
 }
