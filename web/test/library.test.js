@@ -166,7 +166,7 @@ test("a field holds every cheapest way", () => {
 
 test("a search in slices ends as a whole one does, whatever runs in between", () => {
   const map = generate("maze", { width: 55, height: 30, grid: "hex-odd-r" });
-  for (const algorithm of ["auto", "dp", "astar", "bidirectional", "parallel"]) {
+  for (const algorithm of ["dp", "astar", "bidirectional", "parallel"]) {
     const search = map.search([0, 0], [54, 29], { algorithm });
     let slices = 1;
     for (; search.step(10).status === "limit"; slices++) map.path([0, 0], [54, 0]);

@@ -43,7 +43,7 @@ export class App {
     for (const name of layerNames) input(`layer-${name}`).checked = shown.includes(name);
   }
 
-  open(scene: Scene, layers = this.layers): void {
+  open(scene: Scene, layers: LayerName[]): void {
     this.editor.open(scene);
     this.layers = layers;
     this.stage.fit();

@@ -46,7 +46,8 @@ function download(name: string, data: BlobPart): void {
 
 function openOrAsk(app: App, files: OpenedFile[], answers: ParseOptions): void {
   try {
-    app.open(openScene(app.editor.library, files, answers));
+    const flat = app.layers.filter((name) => name !== "tilt");
+    app.open(openScene(app.editor.library, files, answers), flat);
   } catch (error) {
     const open = choices.filter(
       ([hint, , answer]) => hint.test(reason(error)) && !(Object.keys(answer)[0] in answers),
