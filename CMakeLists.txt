@@ -31,6 +31,10 @@ if(NOT MSVC)
   add_compile_options(-Wall -Wextra -Wshadow -ffp-contract=off -fno-math-errno -fno-trapping-math)
 endif()
 
+if(CMAKE_C_COMPILER_ID STREQUAL Clang AND CMAKE_C_COMPILER_VERSION VERSION_GREATER_EQUAL 14)
+  # The hot loops join conditions with & on purpose, to avoid branches.
+  add_compile_options(-Wno-bitwise-instead-of-logical)
+endif()
 if(TILEWAY_WERROR)
   add_compile_options($<IF:$<BOOL:${MSVC}>,/WX,-Werror>)
 endif()

@@ -2,6 +2,7 @@
 #include "properties.h"
 
 #include <errno.h>
+#include <math.h>
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -94,29 +95,34 @@ void check_warm_queries(rng *r, uint64_t seed) {
 void check_memory_bounds(rng *r, uint64_t seed) {
     static const cost_model models[] = {UNIFORM, DIGITS, REAL, UNIFORM, STEEP};
     cost_model model = models[seed % COUNT_OF(models)];
-    recipe plan = {seed % GRID_COUNT, model, one_in(r, 2) ? SPARSE : ROOMS, 700, 700, 0, {0}};
-    ledger l = {0};
-    scene *s = counted_scene(r, plan, &l);
-    graph g = plain_graph(s);
-    double bound = model == UNIFORM || g.whole ? 16 : 24;
-    graph_destroy(&g);
-    static const tw_algorithm order[] = {TW_AUTO, TW_ASTAR, TW_JPS, TW_DP, TW_BIDIRECTIONAL};
-    for (size_t i = 0; i < COUNT_OF(order); i++) {
-        tw_status warmed = tw_rules_warm(s->rules, order[i], &last_error);
+    recipe plan = {seed % GRID_COUNT, model, one_in(r, 2) ? SPARSE : ROOMS, 640, 640, 0, {0}};
+    scene *original = scene_create(r, plan);
+    const world *w = &original->world;
+    bool small_numbers = true;
+    for (int t = 0; t < w->count; t++)
+        small_numbers &= w->costs[t] == floor(w->costs[t]) &&
+                         w->heights[t] == floor(w->heights[t]) && fabs(w->heights[t]) < 1000;
+    for (int algorithm = 0; algorithm < ALGORITHM_COUNT; algorithm++) {
+        ledger l = {0};
+        original->recipe.allocator = (tw_allocator){allocate, release, &l};
+        scene *s = scene_rebuild(original);
+        tw_status warmed = tw_rules_warm(s->rules, algorithm, &last_error);
         CHECK(warmed == TW_OK || warmed == TW_ERROR_UNSUPPORTED);
         request q;
         tw_path path;
         random_query(r, s, 0, &q);
-        q.query.algorithm = order[i];
-        if (find_path(s->searcher, s, &q.query, &path) && path.algorithm == TW_BIDIRECTIONAL &&
-            bound < 26)
-            bound += 10;
-        double used = (double)l.peak / s->world.count;
-        CHECK_THAT(used <= bound || (order[i] == TW_BIDIRECTIONAL && used <= bound + 10),
-                   "%.1f bytes a tile after %s, over %g", used,
-                   tw_name(TW_ALGORITHM_NAMES, order[i]), bound);
+        q.query.algorithm = (tw_algorithm)algorithm;
+        find_path(s->searcher, s, &q.query, &path);
+        /* On weighted ground, `auto` sweeps from both ends. */
+        bool both_ends = algorithm == TW_BIDIRECTIONAL || algorithm == TW_PARALLEL ||
+                         (algorithm == TW_AUTO && model != UNIFORM);
+        int bound = (small_numbers ? 16 : 24) + (both_ends ? 10 : 0);
+        double used = (double)l.peak / w->count;
+        CHECK_THAT(used <= bound, "%s takes %.1f bytes a tile, over %d",
+                   tw_name(TW_ALGORITHM_NAMES, algorithm), used, bound);
+        scene_destroy(s);
     }
-    scene_destroy(s);
+    scene_destroy(original);
 }
 
 /* Only one request is ever refused, so the second try must work. */
