@@ -38,6 +38,14 @@ foreach(source IN LISTS programs)
   run_test(${name} ${name})
 endforeach()
 
+if(TARGET tileway::files)
+  add_test_program(files_allocations files/allocations.c)
+  target_link_libraries(files_allocations PRIVATE tileway::files)
+  target_link_options(files_allocations PRIVATE
+    -Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=free)
+  run_test(files_allocations files_allocations)
+endif()
+
 add_test_program(moving_ai moving_ai.c)
 math(EXPR stride "400 / ${TILEWAY_TEST_PERCENT}")
 run_test(moving_ai moving_ai ${TILEWAY_SCENARIOS} ${stride})
