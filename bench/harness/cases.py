@@ -20,15 +20,11 @@ class Case:
     name: str
     path: Path
     queries: list[Query]
-    lengths: list[float] | None = None  # a scenario's own answers, for the map's own rules
 
     def sample(self, count: int) -> "Case":
         """At most `count` queries, evenly spread, since scenarios are sorted by length."""
         step = -(-len(self.queries) // count)
-        part = slice(step // 2, None, step)
-        return replace(
-            self, queries=self.queries[part], lengths=self.lengths and self.lengths[part]
-        )
+        return replace(self, queries=self.queries[step // 2 :: step])
 
     def open_tiles(self) -> NDArray[np.bool_]:
         """The open tiles of a Moving AI map, by row and column."""
@@ -42,7 +38,7 @@ def read_scenario(path: Path) -> Case:
     lines = Path(f"{path}.scen").read_text().splitlines()[1:]
     rows = [line.split() for line in lines if line.strip()]
     queries = [Query(*map(int, row[4:8])) for row in rows]
-    return Case(path.stem, path, queries, [float(row[8]) for row in rows])
+    return Case(path.stem, path, queries)
 
 
 def random_queries(open_tiles: NDArray[np.bool_], count: int, seed: int = 1) -> list[Query]:

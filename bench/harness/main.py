@@ -3,11 +3,15 @@
 import argparse
 import importlib
 import pkgutil
+import re
 import tempfile
 from pathlib import Path
 from types import ModuleType
 
 from .bench import ROOT, Bench, Failure
+from .report import describe_machine
+
+PAGE = ROOT / "docs" / "speed.md"
 
 
 def find_suites() -> dict[str, ModuleType]:
@@ -42,7 +46,13 @@ def parse_options(suites: dict[str, ModuleType]) -> argparse.Namespace:
         metavar="NAME=PROGRAM",
         help="a built competition entry: warthog-astar, warthog-jps2 or sgch-jpd",
     )
-    parser.add_argument("--build", type=Path, default=ROOT / "build" / "bench-release")
+    parser.add_argument(
+        "--build",
+        type=Path,
+        default=ROOT / "build" / "bench-release",
+        help="the CMake build folder",
+    )
+    parser.add_argument("--publish", action="store_true", help="put the results in docs/speed.md")
     for suite in suites.values():
         if hasattr(suite, "add_options"):
             suite.add_options(parser)
@@ -52,24 +62,44 @@ def parse_options(suites: dict[str, ModuleType]) -> argparse.Namespace:
             parser.error(f"no suite {name}; there are {', '.join(suites)}")
     if any("=" not in entry for entry in options.entry):
         parser.error("--entry takes NAME=PROGRAM")
+    if options.publish and (options.quick or options.maps):
+        parser.error("--publish needs whole runs, without --quick or --maps")
     return options
+
+
+def publish(block: str, text: str) -> None:
+    """Replaces what stands between a block's two marks."""
+    marked = re.compile(f"(?<=<!-- {block} -->\n).*?(?=<!-- end -->)", re.DOTALL)
+    page, count = marked.subn(lambda _: f"\n{text}\n\n", PAGE.read_text("utf-8"))
+    if not count:
+        raise Failure(f"{PAGE.name} has no <!-- {block} --> and <!-- end -->")
+    PAGE.write_text(page, "utf-8")
+
+
+def run_suite(bench: Bench, name: str, suite: ModuleType) -> bool:
+    print(f"\n## {name}", flush=True)
+    try:
+        with bench.part(name):
+            suite.run(bench)
+        text = bench.report.take_text()
+        if bench.options.publish:
+            publish(name, f"{text}\n\n`bench/run {name}` on {describe_machine()}.")
+    except Failure as failure:
+        bench.report.omit(name, f"FAILED: {failure}")
+        bench.report.take_text()
+        return False
+    return True
 
 
 def main() -> int:
     """Returns 1 if an answer was wrong or a program failed. A missed goal is only printed."""
     suites = find_suites()
     options = parse_options(suites)
-    failed = False
+    print(describe_machine())
     with tempfile.TemporaryDirectory(prefix="tileway-bench-") as scratch:
         bench = Bench(options, Path(scratch))
-        bench.report.machine()
-        for name in options.suites or suites:
-            print(f"\n## {name}", flush=True)
-            try:
-                with bench.part(name):
-                    suites[name].run(bench)
-            except Failure as failure:
-                bench.report.omit(name, f"FAILED: {failure}")
-                failed = True
-        bench.report.summary()
-    return int(failed)
+        passed = [run_suite(bench, name, suites[name]) for name in options.suites or suites]
+    bench.report.summary()
+    if options.publish and all(passed) and not options.suites:
+        publish("goals", bench.report.take_text())
+    return int(not all(passed))

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from statistics import geometric_mean
 
-__all__ = ["Goal", "Report", "at_least", "at_most", "geometric_mean"]
+__all__ = ["Goal", "Report", "at_least", "at_most", "describe_machine", "geometric_mean"]
 
 Cell = str | float | None
 
@@ -39,35 +39,48 @@ def show(cell: Cell) -> str:
     return f"{cell:,.0f}" if cell >= 100 else f"{cell:.3g}"
 
 
+def describe_machine() -> str:
+    processors = Path("/proc/cpuinfo")
+    text = processors.read_text() if processors.exists() else ""
+    model = re.search(r"model name\s*: (.*)", text)
+    return (
+        f"{model[1] if model else platform.machine()}, {os.cpu_count()} cores, {platform.system()}"
+    )
+
+
 class Report:
     def __init__(self) -> None:
         self.goals: list[list[Cell]] = []
+        self._paragraphs: list[str] = []
 
-    def machine(self) -> None:
-        processors = Path("/proc/cpuinfo")
-        text = processors.read_text() if processors.exists() else ""
-        model = re.search(r"model name\s*: (.*)", text)
-        name = model[1] if model else platform.machine()
-        print(f"{name}, {os.cpu_count()} cores, {platform.system()}")
+    def say(self, paragraph: str) -> None:
+        self._paragraphs.append(paragraph)
+        print(f"\n{paragraph}", flush=True)
 
     def table(self, title: str, columns: Sequence[str], rows: Iterable[Sequence[Cell]]) -> None:
         lines = [list(columns), *([show(cell) for cell in row] for row in rows)]
         widths = [max(3, *map(len, column)) for column in zip(*lines, strict=True)]
         lines.insert(1, ["-" * widths[0], *("-" * (width - 1) + ":" for width in widths[1:])])
-        print(f"\n{title}\n")
-        for first, *rest in lines:
-            cells = [first.ljust(widths[0]), *map(str.rjust, rest, widths[1:])]
-            print(f"| {' | '.join(cells)} |", flush=True)
+        padded = (
+            [first.ljust(widths[0]), *map(str.rjust, rest, widths[1:])] for first, *rest in lines
+        )
+        self.say(f"{title}:")
+        self.say("\n".join(f"| {' | '.join(cells)} |" for cells in padded))
 
     def goal(self, job: str, value: float, goal: Goal) -> None:
         bound = f"{'at least' if goal.is_floor else 'at most'} {show(goal.bound)}{goal.unit}"
         verdict = "met" if goal.is_met(value) else "MISSED"
         self.goals.append([job, show(value) + goal.unit, bound, verdict])
-        print(f"\n{job}: {show(value)}{goal.unit} (goal: {bound}, {verdict})", flush=True)
+        self.say(f"{job}: {show(value)}{goal.unit} (goal: {bound}, {verdict})")
 
     def omit(self, job: str, reason: str) -> None:
         self.goals.append([job, None, None, reason.partition(":")[0]])
-        print(f"\n{job}: {reason}", flush=True)
+        self.say(f"{job}: {reason}")
 
     def summary(self) -> None:
-        self.table("## Summary", ["Job", "Measured", "Goal", "Result"], self.goals)
+        self.table("Goals", ["Job", "Measured", "Goal", "Result"], self.goals)
+
+    def take_text(self) -> str:
+        """All that was said since the last call."""
+        text, self._paragraphs = "\n\n".join(self._paragraphs), []
+        return text

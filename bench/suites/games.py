@@ -84,9 +84,24 @@ def race_all(bench: Bench, kind: str, cases: list[Case]) -> None:
         race(bench, cases, job, "hex-odd-r", w9_astar(bench), {"astar": 12, "auto": 200})
 
 
+def time_tables(bench: Bench, cases: list[Case]) -> None:
+    """What auto's tables cost, and its time when the queries have to earn them."""
+    rows: list[list[str | float]] = []
+    for case in cases:
+        rows.append([case.name])
+        for grid in ("square8", "hex-odd-r"):
+            warm, cold = (bench.time("paths", case, grid=grid, warm=flag) for flag in (1, 0))
+            check_costs(f"auto with and without tables on {case.name}", warm.costs, cold.costs)
+            rows[-1] += [warm.figures["setup_us"] / 1000, warm.mean_us, cold.mean_us]
+    columns = ["set-up, ms", "warmed, µs", "not warmed, µs"]
+    names = [f"{grid} {column}" for grid in ("square8", "Hex") for column in columns]
+    bench.report.table("auto with and without tw_rules_warm", ["Map", *names], rows)
+
+
 def run(bench: Bench) -> None:
     with bench.part("game maps"):
         race_all(bench, "game maps", bench.game_maps())
+        time_tables(bench, bench.game_maps())
     cases = [
         joined_queries(bench, bench.generate(shape, width, height, 20 if bench.quick else 200))
         for shape, width, height in GENERATED

@@ -56,13 +56,6 @@ static TW_INLINE uint64_t tw_key_of(const tw_jump_graph *graph, const tw_layout 
     return (cell * 8 + (unsigned)landing.direction) >> graph->key_shift;
 }
 
-static TW_INLINE uint32_t tw_count_bits(uint64_t bits) {
-    bits -= bits >> 1 & UINT64_C(0x5555555555555555);
-    bits = (bits & UINT64_C(0x3333333333333333)) + (bits >> 2 & UINT64_C(0x3333333333333333));
-    bits = (bits + (bits >> 4)) & UINT64_C(0x0F0F0F0F0F0F0F0F);
-    return (uint32_t)(bits * UINT64_C(0x0101010101010101) >> 56);
-}
-
 /* The landing must be one that a scan gave. */
 static TW_INLINE uint32_t tw_node_at(const tw_jump_graph *graph, const tw_layout *layout,
                                      tw_landing landing) {

@@ -2,8 +2,6 @@
 
 #include "base/memory.h"
 
-#define EACH_BYTE UINT64_C(0x0101010101010101)
-
 /* The distance between neighbouring lines, which leaves zeros for the tiles round the map. A line
  * across hex rows leaves the map within two rows for each column. */
 static int64_t pitch_of(const tw_layout *layout, tw_point step) {
@@ -37,13 +35,6 @@ void tw_lines_init(tw_lines *lines, const tw_layout *layout, const tw_turns *tur
     }
 }
 
-/* A bit for each of the eight cells from `cells` on. */
-static TW_INLINE uint64_t open_bits(const uint8_t *cells) {
-    uint64_t differing = tw_eight_bytes(cells) ^ TW_OPEN * EACH_BYTE;
-    uint64_t same = ~(((differing | 0x80 * EACH_BYTE) - EACH_BYTE) | differing) >> 7 & EACH_BYTE;
-    return same * UINT64_C(0x0102040810204080) >> 56;
-}
-
 uint64_t tw_open_board(const tw_rules *rules, tw_point corner, tw_point down) {
     const tw_layout *layout = &rules->map->layout;
     uint64_t board = 0;
@@ -52,7 +43,8 @@ uint64_t tw_open_board(const tw_rules *rules, tw_point corner, tw_point down) {
         int32_t column = at.q + tw_row_skew(layout, at.row), room = layout->columns - column;
         if ((uint32_t)at.row >= (uint32_t)layout->rows || column <= -8 || room <= 0)
             continue;
-        uint64_t row = open_bits(rules->open + tw_cell_of_point(layout, at));
+        uint64_t row =
+            tw_match_bytes(tw_eight_bytes(rules->open + tw_cell_of_point(layout, at)), TW_OPEN);
         if (TW_UNLIKELY(column < 0 || room < 8))
             row &= 0xFFU << TW_MAX(-column, 0) & 0xFFU >> TW_MAX(8 - room, 0);
         board |= row << 8 * i;
@@ -73,9 +65,9 @@ static uint64_t transposed(uint64_t board) {
 }
 
 static uint64_t mirrored(uint64_t board) {
-    board = swap_bits(board, 0x55 * EACH_BYTE, 1);
-    board = swap_bits(board, 0x33 * EACH_BYTE, 2);
-    return swap_bits(board, 0x0F * EACH_BYTE, 4);
+    board = swap_bits(board, 0x55 * TW_EACH_BYTE, 1);
+    board = swap_bits(board, 0x33 * TW_EACH_BYTE, 2);
+    return swap_bits(board, 0x0F * TW_EACH_BYTE, 4);
 }
 
 /* Sets the bits of each byte of `board`, the bytes `pitch` bits apart. */

@@ -3,6 +3,7 @@
 #ifndef TW_JUMP_LINES_H
 #define TW_JUMP_LINES_H
 
+#include "base/bits.h"
 #include "jump/turns.h"
 
 /* How many of the bits that tw_bits_at gives can be used, after one more shift too. */
@@ -32,13 +33,6 @@ static TW_INLINE int64_t tw_line_offset(const tw_line_layout *line, tw_point way
 
 static TW_INLINE int64_t tw_line_position(const tw_line_layout *line, tw_point point) {
     return line->origin + tw_line_offset(line, point);
-}
-
-/* Compilers make this one load on little-endian machines. */
-static TW_INLINE uint64_t tw_eight_bytes(const uint8_t *at) {
-    return (uint64_t)at[0] | (uint64_t)at[1] << 8 | (uint64_t)at[2] << 16 | (uint64_t)at[3] << 24 |
-           (uint64_t)at[4] << 32 | (uint64_t)at[5] << 40 | (uint64_t)at[6] << 48 |
-           (uint64_t)at[7] << 56;
 }
 
 static TW_INLINE uint64_t tw_bits_at(const uint8_t *bits, int64_t position) {

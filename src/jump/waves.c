@@ -8,7 +8,7 @@
 #include "jump/lines.h"
 
 #define ALL_TILES UINT64_MAX
-#define FIRST_COLUMN UINT64_C(0x0101010101010101)
+#define FIRST_COLUMN TW_EACH_BYTE
 #define LAST_COLUMN (FIRST_COLUMN << 7)
 
 enum { PROGRESS_PERIOD = 1 << 16 };
