@@ -14,6 +14,7 @@ void tw_queue_clear(tw_queue *queue) {
     for (int level = 0; level < TW_FAR_LEVELS; level++)
         clear_word(queue, NEAR_WORDS + level);
     queue->entries.count = queue->heap.count = 0;
+    queue->rank_shift = 32;
     queue->free = queue->spare = queue->rank = queue->arrivals = 0;
 }
 
@@ -54,7 +55,7 @@ static bool draw_nearer(tw_queue *queue) {
     *head = 0;
     while (index) {
         tw_entry entry = queue->entries.items[index];
-        tw_queue_file(queue, index, (uint32_t)(entry.key >> 32));
+        tw_queue_file(queue, index, entry.key);
         index = entry.next;
     }
     return true;

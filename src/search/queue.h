@@ -1,9 +1,9 @@
 /* A priority queue for keys that never fall below the last one taken: a radix heap (Ahuja,
  * Mehlhorn, Orlin and Tarjan, 1990) with wide digits, which suits any spread of costs.
  *
- * Entries are ordered by their rank, the top half of the key, and the last in goes out first. Ranks
+ * Entries are ordered by their rank, the top bits of the key, and the last in goes out first. Ranks
  * that share all but 12 bits with the current one have a bucket each; the rest wait in coarser
- * buckets until their turn nears. The exact functions also order by the low half, through a binary
+ * buckets until their turn nears. The exact functions also order by the low bits, through a binary
  * heap of the current rank, and accept keys that rounding has left slightly too low. */
 #ifndef TW_SEARCH_QUEUE_H
 #define TW_SEARCH_QUEUE_H
@@ -25,12 +25,13 @@ typedef struct tw_entry {
     uint32_t next; /* in its bucket or the free list, 0 at the end; in the heap, its arrival */
 } tw_entry;
 
-/* Zeroed, it is empty. */
+/* Zeroed and given a `rank_shift`, it is empty. */
 typedef struct tw_queue {
     TW_LIST(tw_entry) entries; /* entry 0 is unused */
     TW_LIST(tw_entry) heap;
     uint32_t free, spare; /* the free list's head and length */
     uint32_t rank, arrivals;
+    int rank_shift;      /* at least 32; set while the queue is empty */
     uint64_t near_words; /* a bit for each word of `occupied` among the near buckets */
     uint64_t occupied[TW_BUCKETS / 64];
     uint32_t heads[TW_BUCKETS];
@@ -52,7 +53,13 @@ static TW_INLINE bool tw_queue_reserve(tw_queue *queue, const tw_allocator *allo
     return enough || tw_queue_grow(queue, allocator, room, exact);
 }
 
-static TW_INLINE void tw_queue_file(tw_queue *queue, uint32_t index, uint32_t rank) {
+/* The least key of the current rank. */
+static TW_INLINE uint64_t tw_queue_floor(const tw_queue *queue) {
+    return (uint64_t)queue->rank << queue->rank_shift;
+}
+
+static TW_INLINE void tw_queue_file(tw_queue *queue, uint32_t index, uint64_t key) {
+    uint32_t rank = (uint32_t)(key >> queue->rank_shift);
     uint32_t bucket = rank % TW_NEAR_BUCKETS, differing = rank ^ queue->rank;
     if (differing < TW_NEAR_BUCKETS) {
         queue->near_words |= UINT64_C(1) << (bucket / 64);
@@ -72,7 +79,7 @@ static TW_INLINE void tw_queue_push(tw_queue *queue, uint64_t key, tw_cell cell)
     queue->spare--;
     entry->key = key;
     entry->cell = cell;
-    tw_queue_file(queue, index, (uint32_t)(key >> 32));
+    tw_queue_file(queue, index, key);
 }
 
 /* Makes `rank` the lowest in the queue; false if it is empty. */
@@ -94,7 +101,7 @@ static TW_INLINE bool tw_queue_pop(tw_queue *queue, tw_entry *taken) {
 }
 
 static TW_INLINE void tw_queue_push_exact(tw_queue *queue, uint64_t key, tw_cell cell) {
-    if (key >> 32 > queue->rank)
+    if (key >> queue->rank_shift > queue->rank)
         tw_queue_push(queue, key, cell);
     else
         tw_heap_push(queue, key, cell);

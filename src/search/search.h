@@ -25,9 +25,6 @@ typedef struct tw_search {
     tw_cell goal; /* TW_NO_CELL to go on until exhausted */
     double limit; /* no greater sum gets a label */
     uint64_t expanded;
-    /* Low bits of whole priorities that the queue ignores, less than a step's worth. Fuller buckets
-     * save more than the few cells that are then expanded twice. */
-    int coarseness;
     tw_queue queue;
 } tw_search;
 
