@@ -4,12 +4,19 @@
 
 #include <stdbool.h>
 #include <stdint.h>
+#include <stdio.h>
 #include <string.h>
+
+#ifdef __MINGW_PRINTF_FORMAT
+#define TW_PRINTF_STYLE __MINGW_PRINTF_FORMAT
+#else
+#define TW_PRINTF_STYLE printf
+#endif
 
 #if defined(__GNUC__)
 #define TW_INLINE inline __attribute__((always_inline))
 #define TW_UNLIKELY(condition) __builtin_expect(!!(condition), 0)
-#define TW_PRINTF(format_at) __attribute__((format(printf, format_at, (format_at) + 1)))
+#define TW_PRINTF(format_at) __attribute__((format(TW_PRINTF_STYLE, format_at, (format_at) + 1)))
 #define TW_PREFETCH(address) __builtin_prefetch(address)
 #else
 #include <intrin.h>

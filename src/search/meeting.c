@@ -27,6 +27,7 @@ typedef struct meeting {
     char apart[64];
     uint64_t round_start, round_end; /* in cells that each side has expanded */
     uint32_t distance;
+    bool rounded;
     tw_cell best;
     double best_sum;
     /* The sides' own flags of touched chunks are not read, since that would pull them from the
@@ -60,6 +61,7 @@ tw_status tw_meeting_begin(tw_searcher *searcher, tw_walk walk, tw_cell start,
     state->round_end = 0;
     state->reports[0] = state->reports[1] = (report){0};
     state->best_sum = INFINITY;
+    state->rounded = !walk.pricing->integral;
 
     tw_search *forward, *backward;
     TW_TRY(tw_side_begin(searcher, walk, &forward));
@@ -203,11 +205,13 @@ static tw_status run_round(meeting *state, uint64_t *allowance) {
     return TW_OK;
 }
 
-/* A cheaper path would have to cost half the two lowest priorities; a whole one, 1 less than this.
- */
+/* Any other path costs at least half the two lowest priorities. A cheaper whole sum is 1 less, and
+ * real sums that differ only by rounding are not cheaper. */
 static bool is_proved(const meeting *state) {
     double lowest = state->reports[0].lowest + state->reports[1].lowest;
-    return lowest + state->labels->whole >= 2 * state->best_sum;
+    if (state->labels->whole)
+        return lowest + 1 >= 2 * state->best_sum;
+    return lowest * (state->rounded ? 1 + 1e-11 : 1) >= 2 * state->best_sum;
 }
 
 tw_status tw_meeting_run(tw_searcher *searcher, uint64_t *allowance, bool keep_labels) {

@@ -1,6 +1,6 @@
 #include "search/queue.h"
 
-enum { NEAR_WORDS = TW_NEAR_BUCKETS / 64, ENTRIES_AT_ONCE = 64 };
+enum { NEAR_WORDS = TW_NEAR_BUCKETS / 64, ENTRIES_AT_ONCE = 32 };
 
 static void clear_word(tw_queue *queue, int word) {
     for (uint64_t bits = queue->occupied[word]; bits; bits &= bits - 1)
@@ -15,7 +15,8 @@ void tw_queue_clear(tw_queue *queue) {
         clear_word(queue, NEAR_WORDS + level);
     queue->entries.count = queue->heap.count = 0;
     queue->rank_shift = 32;
-    queue->free = queue->spare = queue->rank = queue->arrivals = 0;
+    queue->free = queue->spare = queue->rank = 0;
+    queue->least_key = 0;
 }
 
 void tw_queue_destroy(tw_queue *queue, const tw_allocator *allocator) {
@@ -24,20 +25,18 @@ void tw_queue_destroy(tw_queue *queue, const tw_allocator *allocator) {
 }
 
 bool tw_queue_grow(tw_queue *queue, const tw_allocator *allocator, uint32_t room, bool exact) {
-    if (queue->spare < room) {
-        uint32_t added = TW_MAX(room, ENTRIES_AT_ONCE / 2);
-        if (!TW_RESERVE(allocator, &queue->entries, (size_t)added + 1))
-            return false;
-        uint32_t first = (uint32_t)TW_MAX(queue->entries.count, 1);
-        for (uint32_t index = first + added; index-- > first;) {
-            queue->entries.items[index].next = queue->free;
-            queue->free = index;
-        }
-        queue->entries.count = (size_t)first + added;
-        queue->spare += added;
+    uint32_t added = TW_MAX(room, ENTRIES_AT_ONCE);
+    uint32_t first = (uint32_t)TW_MAX(queue->entries.count, 1);
+    if (!TW_RESERVE(allocator, &queue->entries, (size_t)added + 1) ||
+        (exact && !TW_RESERVE(allocator, &queue->heap, (size_t)first + added - queue->heap.count)))
+        return false;
+    for (uint32_t index = first + added; index-- > first;) {
+        queue->entries.items[index].next = queue->free;
+        queue->free = index;
     }
-    /* Every entry may move to the heap, and every push may go straight there. */
-    return !exact || TW_RESERVE(allocator, &queue->heap, queue->entries.count);
+    queue->entries.count = (size_t)first + added;
+    queue->spare += added;
+    return true;
 }
 
 /* Spreads the lowest far bucket over finer ones; false if there is none. */
@@ -75,27 +74,51 @@ bool tw_queue_advance(tw_queue *queue) {
     return true;
 }
 
-static TW_INLINE bool goes_before(tw_entry a, tw_entry b) {
-    return a.key < b.key || (a.key == b.key && a.next > b.next);
-}
-
 static TW_INLINE void sift_up(tw_entry *heap, size_t hole, tw_entry entry) {
-    for (; hole > 0 && goes_before(entry, heap[(hole - 1) / 2]); hole = (hole - 1) / 2)
+    for (; hole > 0 && entry.key < heap[(hole - 1) / 2].key; hole = (hole - 1) / 2)
         heap[hole] = heap[(hole - 1) / 2];
     heap[hole] = entry;
 }
 
-void tw_heap_push(tw_queue *queue, uint64_t key, tw_cell cell) {
-    sift_up(queue->heap.items, queue->heap.count++, (tw_entry){key, cell, queue->arrivals++});
+void tw_queue_defer(tw_queue *queue, uint32_t index) {
+    queue->entries.items[index].next = index;
+    sift_up(queue->heap.items, queue->heap.count++, queue->entries.items[index]);
 }
 
-tw_entry tw_heap_pop(tw_queue *queue) {
-    tw_entry *heap = queue->heap.items, top = heap[0];
+static uint32_t take_from_heap(tw_queue *queue) {
+    tw_entry *heap = queue->heap.items;
+    uint32_t top = heap[0].next;
     size_t count = --queue->heap.count, hole = 0;
     for (size_t child = 1; child < count; hole = child, child = 2 * child + 1) {
-        child += child + 1 < count && goes_before(heap[child + 1], heap[child]);
+        child += (child + 1 < count) & (heap[child + 1].key < heap[child].key);
         heap[hole] = heap[child];
     }
     sift_up(heap, hole, heap[count]);
     return top;
+}
+
+bool tw_queue_advance_exact(tw_queue *queue) {
+    tw_entry *entries = queue->entries.items;
+    if (queue->heap.count) {
+        uint32_t index = take_from_heap(queue);
+        queue->least_key = entries[index].key;
+        tw_queue_file(queue, index, queue->least_key);
+        return true;
+    }
+    if (!tw_queue_advance(queue))
+        return false;
+    uint32_t *place = &queue->heads[queue->rank % TW_NEAR_BUCKETS];
+    uint64_t least = entries[*place].key;
+    for (uint32_t index = entries[*place].next; index; index = entries[index].next)
+        least = TW_MIN(least, entries[index].key);
+    queue->least_key = least;
+    for (uint32_t index; (index = *place);) {
+        if (entries[index].key == least) {
+            place = &entries[index].next;
+        } else {
+            *place = entries[index].next;
+            tw_queue_defer(queue, index);
+        }
+    }
+    return true;
 }

@@ -22,7 +22,7 @@ enum {
 typedef struct tw_entry {
     uint64_t key;
     tw_cell cell;
-    uint32_t next; /* in its bucket or the free list, 0 at the end; in the heap, its arrival */
+    uint32_t next; /* in its bucket or the free list, 0 at the end; in the heap, its own index */
 } tw_entry;
 
 /* Zeroed and given a `rank_shift`, it is empty. */
@@ -30,7 +30,8 @@ typedef struct tw_queue {
     TW_LIST(tw_entry) entries; /* entry 0 is unused */
     TW_LIST(tw_entry) heap;
     uint32_t free, spare; /* the free list's head and length */
-    uint32_t rank, arrivals;
+    uint64_t least_key;
+    uint32_t rank;
     int rank_shift;      /* at least 32; set while the queue is empty */
     uint64_t near_words; /* a bit for each word of `occupied` among the near buckets */
     uint64_t occupied[TW_BUCKETS / 64];
@@ -42,15 +43,14 @@ void tw_queue_destroy(tw_queue *queue, const tw_allocator *allocator);
 bool tw_queue_grow(tw_queue *queue, const tw_allocator *allocator, uint32_t room, bool exact);
 /* Moves on from an empty bucket to the lowest rank; false if there is none. */
 bool tw_queue_advance(tw_queue *queue);
-void tw_heap_push(tw_queue *queue, uint64_t key, tw_cell cell);
-tw_entry tw_heap_pop(tw_queue *queue);
+bool tw_queue_advance_exact(tw_queue *queue);
+/* Puts a stored entry in the heap. */
+void tw_queue_defer(tw_queue *queue, uint32_t index);
 
-/* Makes room for so many pushes. */
+/* Makes room for so many pushes. `exact` must not change until the queue is cleared. */
 static TW_INLINE bool tw_queue_reserve(tw_queue *queue, const tw_allocator *allocator,
                                        uint32_t room, bool exact) {
-    bool enough = queue->spare >= room &&
-                  (!exact || queue->heap.count + queue->entries.count <= queue->heap.capacity);
-    return enough || tw_queue_grow(queue, allocator, room, exact);
+    return queue->spare >= room || tw_queue_grow(queue, allocator, room, exact);
 }
 
 /* The least key of the current rank. */
@@ -72,14 +72,18 @@ static TW_INLINE void tw_queue_file(tw_queue *queue, uint32_t index, uint64_t ke
     queue->occupied[bucket / 64] |= UINT64_C(1) << (bucket % 64);
 }
 
-static TW_INLINE void tw_queue_push(tw_queue *queue, uint64_t key, tw_cell cell) {
+static TW_INLINE uint32_t tw_queue_store(tw_queue *queue, uint64_t key, tw_cell cell) {
     uint32_t index = queue->free;
     tw_entry *entry = &queue->entries.items[index];
     queue->free = entry->next;
     queue->spare--;
     entry->key = key;
     entry->cell = cell;
-    tw_queue_file(queue, index, key);
+    return index;
+}
+
+static TW_INLINE void tw_queue_push(tw_queue *queue, uint64_t key, tw_cell cell) {
+    tw_queue_file(queue, tw_queue_store(queue, key, cell), key);
 }
 
 /* Makes `rank` the lowest in the queue; false if it is empty. */
@@ -100,26 +104,23 @@ static TW_INLINE bool tw_queue_pop(tw_queue *queue, tw_entry *taken) {
     return true;
 }
 
+/* For the exact functions the current bucket holds the keys up to `least_key`, and the heap the
+ * rest of its rank. So ties, which open ground makes in bulk, never go through the heap. */
 static TW_INLINE void tw_queue_push_exact(tw_queue *queue, uint64_t key, tw_cell cell) {
-    if (key >> queue->rank_shift > queue->rank)
-        tw_queue_push(queue, key, cell);
+    uint32_t index = tw_queue_store(queue, key, cell);
+    if (key > queue->least_key && key >> queue->rank_shift == queue->rank)
+        tw_queue_defer(queue, index);
     else
-        tw_heap_push(queue, key, cell);
+        tw_queue_file(queue, index, TW_MAX(key, queue->least_key));
+}
+
+/* Makes `least_key` the lowest in the queue; false if it is empty. */
+static TW_INLINE bool tw_queue_settle_exact(tw_queue *queue) {
+    return queue->heads[queue->rank % TW_NEAR_BUCKETS] || tw_queue_advance_exact(queue);
 }
 
 static TW_INLINE bool tw_queue_pop_exact(tw_queue *queue, tw_entry *taken) {
-    if (!queue->heap.count) {
-        if (!tw_queue_pop(queue, taken))
-            return false;
-        const uint32_t *head = &queue->heads[queue->rank % TW_NEAR_BUCKETS];
-        if (!*head)
-            return true;
-        do
-            tw_heap_push(queue, taken->key, taken->cell);
-        while (*head && tw_queue_pop(queue, taken));
-    }
-    *taken = tw_heap_pop(queue);
-    return true;
+    return tw_queue_settle_exact(queue) && tw_queue_pop(queue, taken);
 }
 
 /* The key for the exact functions of a number that is not negative. */

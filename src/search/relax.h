@@ -6,9 +6,9 @@
 #include "search/search.h"
 
 /* Real sums along equally cheap paths differ by rounding. A* ignores gains that small, or it would
- * reopen cells for them, and leans on its estimate by a hair to break ties toward the goal. */
+ * reopen cells for them, and drops the last bits of priorities so that such paths tie. */
 #define ROUNDING_GAIN (1 + 0x1p-44)
-#define TIE_BREAK (1 + 0x1p-40)
+#define ROUNDING_BITS 14
 
 /* What a kernel is compiled for. With no directions it is the general one. */
 typedef struct kernel {
@@ -26,7 +26,8 @@ typedef struct context {
     void *labels;
     bool guided, balanced;
     tw_point toward, away;
-    double least_gain, tie_break;
+    double least_gain;
+    uint64_t key_mask;
     /* The whole pricing and estimates as integers; pairs are for straight and slanted steps. */
     uint32_t length[2], ahead[2], behind[2];
     uint32_t near_share, far_share; /* of the ground of the cell left and the one reached */
@@ -53,7 +54,7 @@ static TW_INLINE context context_of(tw_search *search, kernel k) {
                  .toward = search->toward.point,
                  .away = search->away.point,
                  .least_gain = rounded ? ROUNDING_GAIN : 1,
-                 .tie_break = rounded ? TIE_BREAK : 1,
+                 .key_mask = UINT64_MAX << (rounded ? ROUNDING_BITS : 0),
                  .near_share = pricing->mean || walk->backward,
                  .far_share = pricing->mean || !walk->backward,
                  .free_rise = (int32_t)pricing->free_rise,
@@ -83,11 +84,11 @@ static TW_INLINE double estimate(const context *c, kernel k, const tw_target *ta
 static TW_INLINE uint64_t key_at(const context *c, kernel k, tw_point point, double sum) {
     double priority = sum;
     if (c->guided)
-        priority += estimate(c, k, &c->search->toward, point) * (c->balanced ? 1 : c->tie_break);
+        priority += estimate(c, k, &c->search->toward, point);
     if (c->balanced)
         priority += sum - estimate(c, k, &c->search->away, point);
     return k.whole ? (uint64_t)(int64_t)priority << 32 | (uint32_t)sum
-                   : tw_real_key(TW_MAX(priority, 0.0));
+                   : tw_real_key(TW_MAX(priority, 0.0)) & c->key_mask;
 }
 
 static TW_INLINE tw_point point_if_guided(const context *c, tw_cell cell) {

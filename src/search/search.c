@@ -137,10 +137,7 @@ tw_halt tw_expand(tw_search *search, uint32_t allowance) {
 
 double tw_lowest_priority(tw_search *search) {
     tw_queue *queue = &search->queue;
-    if (!queue->heap.count && !tw_queue_settle(queue))
-        return INFINITY;
     if (search->labels->whole)
-        return (double)(tw_queue_floor(queue) >> 32);
-    return tw_double_of((queue->heap.count ? queue->heap.items[0].key : tw_queue_floor(queue)) >>
-                        1);
+        return tw_queue_settle(queue) ? (double)(tw_queue_floor(queue) >> 32) : INFINITY;
+    return tw_queue_settle_exact(queue) ? tw_double_of(queue->least_key >> 1) : INFINITY;
 }
