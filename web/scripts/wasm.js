@@ -27,7 +27,17 @@ const compileFlags = [
 ];
 const linkFlags = [
   "-nostartfiles",
-  "-Wl,--no-entry,--strip-all,--compress-relocations,--stack-first,-z,stack-size=1048576,--max-memory=4294967296",
+  "-Wl,--no-entry,--strip-all,-mllvm,-enable-merge-functions",
+  "-Wl,--stack-first,-z,stack-size=1048576,--max-memory=4294967296",
+];
+const shrinkFlags = [
+  "-Oz",
+  "--converge",
+  "--low-memory-unused",
+  "--traps-never-happen",
+  ...["simd", "bulk-memory", "nontrapping-float-to-int", "sign-ext"].map(
+    (name) => `--enable-${name}`,
+  ),
 ];
 
 /**
@@ -45,11 +55,12 @@ function checkToolchain() {
     input: "#include <stdlib.h>\nint main(void) { return 0; }",
     encoding: "utf8",
   });
-  if (probe.status === 0) return;
+  const failed = [probe, spawnSync("wasm-opt", ["--version"])].find(({ status }) => status !== 0);
+  if (!failed) return;
   throw new Error(
-    `${clang} cannot build WebAssembly: ${probe.error?.message ?? probe.stderr.trim()}\n` +
-      "On Debian or Ubuntu: sudo apt-get install clang lld wasi-libc libclang-rt-dev-wasm32\n" +
-      "Elsewhere, install wasi-sdk and set TILEWAY_CLANG to its clang.",
+    `Cannot build WebAssembly: ${failed.error?.message ?? String(failed.stderr).trim()}\n` +
+      "On Debian or Ubuntu: sudo apt-get install clang lld wasi-libc libclang-rt-dev-wasm32 binaryen\n" +
+      "Elsewhere, install Binaryen and the WASI SDK, and set TILEWAY_CLANG to the SDK's clang.",
   );
 }
 
@@ -99,6 +110,7 @@ export async function buildWasm() {
     ...exported,
     ...objects,
     "-o",
-    "dist/tileway.wasm",
+    "build/linked.wasm",
   ]);
+  execFileSync("wasm-opt", [...shrinkFlags, "build/linked.wasm", "-o", "dist/tileway.wasm"]);
 }
