@@ -2,6 +2,7 @@
  * the processor has, and the search from both ends, on any map, against the plain search. */
 #include "support/scene.h"
 #include "sweep/meet.h"
+#include "sweep/sweep.h"
 
 #include <stdio.h>
 
@@ -81,8 +82,53 @@ static bool check_meeting(const scene *s, tw_walk walk, tw_cell start, tw_cell g
     return true;
 }
 
+static void run_backward(void *context, void (*job)(void *, int), void *argument, int count) {
+    int *most_jobs = context;
+    *most_jobs = TW_MAX(*most_jobs, count);
+    while (count-- > 0)
+        job(argument, count);
+}
+
+/* Many sources make a frontier wide enough to share. Returns the most jobs in a round. */
+static int check_stripes(rng *r, const scene *s) {
+    const tw_layout *layout = &s->map->layout;
+    tw_walk walk = {s->rules, tw_pricing_for(s->rules, true), NULL, one_in(r, 2)};
+    tw_cell sources[60];
+    size_t count = 0;
+    for (int i = between(r, 1, (int)COUNT_OF(sources)); i > 0; i--)
+        count += pick_open_cell(r, s, &sources[count]);
+    int most_jobs = 0;
+    const tw_searcher_options teams[] = {
+        {.threads = 1},
+        {.threads = 2},
+        {.threads = 3, .run_jobs = run_backward, .context = &most_jobs}};
+    tw_labels labels[COUNT_OF(teams)] = {0};
+    bool filled[COUNT_OF(teams)];
+    for (size_t t = 0; t < COUNT_OF(teams); t++) {
+        tw_searcher *searcher;
+        CHECK_OK(tw_searcher_create(s->map, &teams[t], &searcher, &last_error));
+        CHECK_OK(tw_labels_reset(&labels[t], layout, &s->map->allocator, walk.pricing->whole));
+        filled[t] = tw_sweep_field(searcher, &walk, &labels[t], sources, count, INFINITY) == TW_OK;
+        for (tw_cell cell = 0; cell < layout->cells; cell++) {
+            double sum = tw_sum_at(&labels[t], cell);
+            CHECK(sum == INFINITY || (filled[t] && labels[t].is_touched[cell / TW_CHUNK]));
+            CHECK(!filled[0] || !filled[t] || sum == tw_sum_at(&labels[0], cell));
+        }
+        tw_searcher_destroy(searcher);
+    }
+    for (size_t t = 0; t < COUNT_OF(teams); t++)
+        tw_labels_destroy(&labels[t], &s->map->allocator);
+    return most_jobs;
+}
+
 int main(void) {
-    int fields = 0, paths = 0;
+    int fields = 0, paths = 0, shared = 0;
+    for (uint64_t seed = 0; seed < SEEDS; seed += 11) {
+        rng r = {.state = seed};
+        scene *s = scene_create(&r, random_recipe(&r, seed, 200, 330, 0));
+        shared += check_stripes(&r, s) == 3;
+        scene_destroy(s);
+    }
     for (uint64_t seed = 0; seed < SEEDS; seed++) {
         rng r = {.state = seed};
         unsigned features = TERRAIN | BIG_UNIT | CLIMB_LIMITS | ROW_SIZES;
@@ -97,7 +143,7 @@ int main(void) {
         }
         scene_destroy(s);
     }
-    printf("%d fields and %d paths agree\n", fields, paths);
-    CHECK(fields > SEEDS && paths > SEEDS);
+    printf("%d fields, %d shared fields and %d paths agree\n", fields, shared, paths);
+    CHECK(fields > SEEDS && shared > 5 && paths > SEEDS);
     return 0;
 }
