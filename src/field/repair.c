@@ -2,6 +2,11 @@
  * supports any longer, then search on from the rim of what was forgotten and from the edits. */
 #include "base/error.h"
 #include "field/field.h"
+#include "sweep/sweep.h"
+
+/* Floods take over from the plain search once it has this many cells queued, to fill their lanes.
+ */
+enum { WIDE_WHOLE_FRONT = 160, WIDE_REAL_FRONT = 24 };
 
 typedef struct repair {
     tw_field *field;
@@ -50,31 +55,98 @@ static TW_INLINE double best_offer(const tw_walk *inward, const tw_labels *label
     return best;
 }
 
-/* TW_LIMIT once so much is forgotten that a fresh fill is quicker. */
-static tw_status forget_unsupported(repair *state) {
-    tw_field *field = state->field;
-    tw_labels *labels = &field->labels;
-    const tw_walk inward = tw_reversed(field->outward);
-    size_t most = state->mended.count + 4096 + (size_t)labels->touched_count * TW_CHUNK / 16;
-    for (size_t i = 0; i < state->doubted.count; i++) {
-        tw_cell cell = state->doubted.items[i];
-        double sum = tw_sum_at(labels, cell);
-        if (sum == INFINITY ||
-            (sum == 0 ? tw_can_stand(&inward, cell) : best_offer(&inward, labels, cell) <= sum))
-            continue;
-        tw_set_label(labels, labels->whole, cell, 0);
-        if (!TW_PUSH(state->allocator, &state->mended, cell))
-            return TW_ERROR_MEMORY;
-        if (state->mended.count > most)
-            return TW_LIMIT;
-        for (tw_steps steps = tw_steps_of(&field->outward, cell); tw_next_step(&steps);) {
-            double beyond = tw_sum_at(labels, steps.cell);
-            if (beyond < INFINITY && beyond > sum &&
-                !TW_PUSH(state->allocator, &state->doubted, steps.cell))
-                return TW_ERROR_MEMORY;
+/* Whether some step still gives a cell its sum. If none does, doubts the sums that it gave. */
+static bool check_any(repair *state, tw_cell cell, double sum) {
+    const tw_labels *labels = &state->field->labels;
+    const tw_walk *outward = &state->field->outward, inward = tw_reversed(*outward);
+    if (sum == 0 ? tw_can_stand(&inward, cell) : best_offer(&inward, labels, cell) <= sum)
+        return true;
+    for (tw_steps steps = tw_steps_of(outward, cell); tw_next_step(&steps);) {
+        double beyond = tw_sum_at(labels, steps.cell);
+        if (beyond > sum && beyond < INFINITY && tw_add(sum, tw_step_cost(&steps)) <= beyond)
+            state->out_of_memory |= !TW_PUSH(state->allocator, &state->doubted, steps.cell);
+    }
+    return false;
+}
+
+/* The same without branches, where steps are regular and cost the same both ways and everywhere.
+ * `doubted` must have room for a cell in each direction. */
+static TW_INLINE bool check_uniform(repair *state, tw_cell cell, uint64_t label, bool whole,
+                                    const double costs[8]) {
+    const tw_labels *labels = &state->field->labels;
+    const tw_walk *outward = &state->field->outward;
+    const tw_layout *layout = &outward->rules->map->layout;
+    unsigned givers = 0, takers = 0;
+    for (int d = 0; d < layout->directions; d++) {
+        uint64_t other = tw_label(labels, whole, cell + (tw_cell)layout->offset[d]);
+        if (whole) {
+            uint64_t cost = (uint64_t)(int32_t)costs[d];
+            givers |= (unsigned)(other >= label + cost) << d;
+            takers |= (unsigned)(other - 1 < label - cost) << d;
+        } else { /* no label reads as NaN */
+            double sum = tw_double_of(~label), beside = tw_double_of(~other);
+            givers |= (unsigned)(tw_add(beside, costs[d]) <= sum) << d;
+            takers |= (unsigned)(tw_add(sum, costs[d]) <= beside) << d;
         }
     }
-    return TW_OK;
+    if (givers & outward->rules->moves[!outward->backward][cell])
+        return true;
+    takers &= outward->rules->moves[outward->backward][cell];
+    size_t count = state->doubted.count;
+    for (int d = 0; d < layout->directions; d++) {
+        state->doubted.items[count] = cell + (tw_cell)layout->offset[d];
+        count += takers >> d & 1;
+    }
+    state->doubted.count = count;
+    return false;
+}
+
+/* TW_LIMIT once so much is forgotten that a fresh fill is quicker. */
+static tw_status forget_unsupported(repair *state) {
+    const tw_walk *outward = &state->field->outward;
+    tw_labels *labels = &state->field->labels;
+    bool whole = labels->whole;
+    bool uniform = outward->pricing->kind == TW_UNIFORM && !tw_is_irregular(outward);
+    double costs[8];
+    for (int d = 0; d < 8; d++)
+        costs[d] = outward->pricing->length[d] * outward->pricing->ground.fill;
+    size_t most = state->mended.count + 4096 + (size_t)labels->touched_count * TW_CHUNK / 16;
+    for (size_t i = 0; i < state->doubted.count && !state->out_of_memory; i++) {
+        tw_cell cell = state->doubted.items[i];
+        uint64_t label = tw_label(labels, whole, cell);
+        if (!label)
+            continue;
+        if (!TW_RESERVE(state->allocator, &state->doubted, 9))
+            return TW_ERROR_MEMORY;
+        double sum = tw_sum_of_label(whole, label);
+        if (!uniform || sum == 0 ? check_any(state, cell, sum)
+            : whole              ? check_uniform(state, cell, label, true, costs)
+                                 : check_uniform(state, cell, label, false, costs))
+            continue;
+        tw_set_label(labels, whole, cell, 0);
+        state->out_of_memory |= !TW_PUSH(state->allocator, &state->mended, cell);
+        if (state->mended.count > most)
+            return TW_LIMIT;
+    }
+    return state->out_of_memory ? TW_ERROR_MEMORY : TW_OK;
+}
+
+/* TW_LIMIT if a fresh fill is quicker. */
+static tw_status run_to_end(tw_searcher *searcher, tw_search *search) {
+    const tw_queue *queue = &search->queue;
+    uint64_t most = 4096 + (uint64_t)searcher->map->layout.cells / 4;
+    tw_status status = TW_LIMIT;
+    size_t wide = search->labels->whole ? WIDE_WHOLE_FRONT : WIDE_REAL_FRONT;
+    while (status == TW_LIMIT && search->expanded < most) {
+        if (queue->entries.count + queue->heap.count > queue->spare + wide) {
+            status = tw_sweep_onward(searcher, search);
+            if (status != TW_ERROR_UNSUPPORTED)
+                return status;
+        }
+        uint64_t allowance = 128 + search->expanded / 4;
+        status = tw_run_search(searcher, search, &allowance);
+    }
+    return status == TW_NO_PATH ? TW_OK : status;
 }
 
 static tw_status search_on(repair *state, tw_searcher *searcher) {
@@ -93,9 +165,7 @@ static tw_status search_on(repair *state, tw_searcher *searcher) {
         if (offer < tw_sum_at(&field->labels, cell))
             TW_TRY(tw_search_seed(search, cell, offer));
     }
-    uint64_t allowance = 4096 + (uint64_t)searcher->map->layout.cells / 4;
-    tw_status status = tw_run_search(searcher, search, &allowance);
-    return status == TW_NO_PATH ? TW_OK : status;
+    return run_to_end(searcher, search);
 }
 
 static tw_status repair_in_place(tw_field *field, tw_searcher *searcher) {
@@ -111,7 +181,7 @@ static tw_status repair_in_place(tw_field *field, tw_searcher *searcher) {
         for (int end = 0; end < 2; end++)
             tw_visit_affected(rules, rules->map->edit_log[version % TW_EDIT_LOG][end], true,
                               suspect_with_links, state);
-    tw_status status = state->out_of_memory ? TW_ERROR_MEMORY : forget_unsupported(state);
+    tw_status status = forget_unsupported(state);
     return status == TW_OK ? search_on(state, searcher) : status;
 }
 

@@ -6,8 +6,7 @@
 #include "sweep/flood.h"
 #include "sweep/sweep.h"
 
-/* A movement range of fewer tiles is quicker by the plain search. */
-enum { SMALL_RANGE = 2000 };
+enum { SMALL_RANGE = 1000 }; /* tiles */
 enum { MOST_PATIENCE = 20000, WORK_PER_REPORT = 200000 };
 /* Another thread joins for each time that this many blocks wait, and leaves at half as many. */
 enum { WAITING_PER_THREAD = 24 };
@@ -62,6 +61,7 @@ static tw_status deal(spreading *all, size_t waiting) {
     return TW_OK;
 }
 
+/* TW_LIMIT if the floods prove slower than the plain search. */
 static tw_status spread(tw_searcher *searcher, spreading *all) {
     const tw_layout *layout = &searcher->map->layout;
     double tiles = (double)layout->columns * layout->rows;
@@ -77,7 +77,7 @@ static tw_status spread(tw_searcher *searcher, spreading *all) {
         if (waiting == 0)
             return TW_OK;
         if (tw_floods_are_slow(all->floods, all->count, TW_MIN(1000 + tiles / 16, MOST_PATIENCE)))
-            return TW_ERROR_UNSUPPORTED;
+            return TW_LIMIT;
         if (work >= next_report) {
             next_report = work + WORK_PER_REPORT;
             TW_TRY(tw_report_progress(searcher, (double)reached / tiles));
@@ -104,9 +104,40 @@ static bool ends_above_ceiling(const spreading *all) {
     return false;
 }
 
-/* TW_LIMIT, with the labels cleared, if the range is not small. */
-static tw_status try_small_range(tw_searcher *searcher, const tw_walk *walk, tw_labels *labels,
-                                 const tw_cell *sources, size_t count, double limit) {
+static tw_status begin(tw_searcher *searcher, spreading *all, const tw_walk *walk,
+                       tw_labels *labels, double limit) {
+    int threads = TW_MIN(tw_team_width(&searcher->team), TW_MOST_FLOODS);
+    *all = (spreading){.floods = tw_floods_of(searcher, threads), .count = threads, .active = 1};
+    if (!all->floods)
+        return TW_ERROR_MEMORY;
+    for (int i = 0; i < threads; i++)
+        TW_TRY(tw_flood_begin(all->floods[i], walk, labels, (tw_tilt){0}, limit));
+    return TW_OK;
+}
+
+static tw_status finish(tw_searcher *searcher, spreading *all) {
+    tw_status status = spread(searcher, all);
+    tw_floods_end(all->floods, all->count, status);
+    if (status != TW_OK || !ends_above_ceiling(all))
+        return status;
+    return all->floods[0]->labels->whole ? TW_ERROR_TOO_LARGE : TW_LIMIT;
+}
+
+tw_status tw_sweep_onward(tw_searcher *searcher, tw_search *search) {
+    if (!tw_can_flood(&search->walk))
+        return TW_ERROR_UNSUPPORTED;
+    spreading all;
+    TW_TRY(begin(searcher, &all, &search->walk, search->labels, search->limit));
+    while (search->queue.heap.count)
+        TW_TRY(tw_flood_queue(all.floods[0], tw_heap_pop(&search->queue).cell));
+    for (tw_entry entry; tw_queue_pop(&search->queue, &entry);)
+        TW_TRY(tw_flood_queue(all.floods[0], entry.cell));
+    return finish(searcher, &all);
+}
+
+/* A budget may leave so few tiles that the plain search is quicker. */
+static tw_status fill_range(tw_searcher *searcher, const tw_walk *walk, tw_labels *labels,
+                            const tw_cell *sources, size_t count, double limit) {
     tw_search *search = &searcher->sides[0].search;
     tw_search_begin(search, *walk, labels);
     search->limit = limit;
@@ -115,34 +146,26 @@ static tw_status try_small_range(tw_searcher *searcher, const tw_walk *walk, tw_
     uint64_t allowance = SMALL_RANGE;
     tw_status status = tw_run_search(searcher, search, &allowance);
     if (status == TW_LIMIT)
-        tw_labels_clear(labels);
+        return tw_sweep_onward(searcher, search);
     return status == TW_NO_PATH ? TW_OK : status;
+}
+
+static tw_status fill_all(tw_searcher *searcher, const tw_walk *walk, tw_labels *labels,
+                          const tw_cell *sources, size_t count) {
+    spreading all;
+    TW_TRY(begin(searcher, &all, walk, labels, INFINITY));
+    for (size_t i = 0; i < count; i++)
+        TW_TRY(tw_flood_seed(all.floods[0], sources[i]));
+    return finish(searcher, &all);
 }
 
 tw_status tw_sweep_field(tw_searcher *searcher, const tw_walk *walk, tw_labels *labels,
                          const tw_cell *sources, size_t count, double limit) {
     if (!tw_can_flood(walk))
         return TW_ERROR_UNSUPPORTED;
-    if (limit < INFINITY && count < SMALL_RANGE) {
-        tw_status status = try_small_range(searcher, walk, labels, sources, count, limit);
-        if (status != TW_LIMIT)
-            return status;
-    }
-    int threads = TW_MIN(tw_team_width(&searcher->team), TW_MOST_FLOODS);
-    spreading all = {.floods = tw_floods_of(searcher, threads), .count = threads, .active = 1};
-    if (!all.floods)
-        return TW_ERROR_MEMORY;
-    for (int i = 0; i < threads; i++)
-        TW_TRY(tw_flood_begin(all.floods[i], walk, labels, (tw_tilt){0}, limit));
-    tw_status status = TW_OK;
-    for (size_t i = 0; status == TW_OK && i < count; i++)
-        status = tw_flood_seed(all.floods[0], sources[i]);
-    if (status == TW_OK)
-        status = spread(searcher, &all);
-    tw_floods_end(all.floods, threads, status);
-    if (status == TW_OK && ends_above_ceiling(&all))
-        status = TW_ERROR_TOO_LARGE;
+    tw_status status = limit < INFINITY ? fill_range(searcher, walk, labels, sources, count, limit)
+                                        : fill_all(searcher, walk, labels, sources, count);
     if (status != TW_OK)
         tw_labels_clear(labels);
-    return status == TW_ERROR_TOO_LARGE && !labels->whole ? TW_ERROR_UNSUPPORTED : status;
+    return status == TW_LIMIT ? TW_ERROR_UNSUPPORTED : status;
 }

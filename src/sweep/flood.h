@@ -41,9 +41,11 @@ tw_flood **tw_floods_of(tw_searcher *searcher, int count);
 /* The least that any step can cost. */
 double tw_least_step(const tw_walk *walk);
 
-/* The labels must be clear. After any step, call tw_floods_end whatever happens. */
+/* After any step, call tw_floods_end whatever happens. */
 tw_status tw_flood_begin(tw_flood *flood, const tw_walk *walk, tw_labels *labels, tw_tilt tilt,
                          double limit);
+/* Has a labelled cell pass on its sum. */
+tw_status tw_flood_queue(tw_flood *flood, tw_cell cell);
 tw_status tw_flood_seed(tw_flood *flood, tw_cell source);
 /* Relaxes the next batch, which it writes to `batch`, and queues the blocks that this gives work
  * to. Floods on one thread do best to share a workspace. */

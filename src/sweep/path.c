@@ -8,6 +8,8 @@
 
 /* Between nearer ends, floods leave most of their lanes empty. */
 enum { NEAR_WHOLE_STEPS = 40, NEAR_REAL_STEPS = 24 };
+/* Uniform costs come here only with dense specks of wall, which hinder floods more than A*. */
+enum { NEAR_UNIFORM_STEPS = 600 };
 /* How far the estimate may prove too low before A* is dropped, in cheapest steps. */
 enum { MOST_SHORTFALL = 5 };
 enum { CELLS_PER_LOOK = 32 };
@@ -57,6 +59,8 @@ tw_status tw_sweep_path(tw_searcher *searcher, const tw_rules *rules, tw_cell st
     if (!tw_can_flood(&walk))
         return TW_ERROR_UNSUPPORTED;
     double steps = tw_distance(layout, tw_point_of(layout, start), tw_point_of(layout, goal));
+    if (walk.pricing->kind == TW_UNIFORM && steps < NEAR_UNIFORM_STEPS)
+        return TW_ERROR_UNSUPPORTED;
     double patience = 2000 + 16 * steps;
     tw_status status = try_astar(searcher, &walk, start, goal, trial_for(&walk, steps), effort);
     if (status == TW_LIMIT)

@@ -157,9 +157,11 @@ INLINE vector load_shorts(const int16_t *from) {
 #define SHUFFLE(a, b, ...) __builtin_shuffle(a, b, (bits){__VA_ARGS__})
 #endif
 
+#define EACH_LANE(i) TW_UNROLL for (int i = 0; i < LANES; i++)
+
 /* Mixes each pair of vectors that lie `apart` from each other, by two lists of lanes. */
 #define MIX(square, apart, first, second)                                                          \
-    TW_UNROLL for (int i = 0; i < LANES; i++) {                                                    \
+    EACH_LANE (i) {                                                                                \
         if (i & (apart))                                                                           \
             continue;                                                                              \
         vector a = (square)[i], b = (square)[i + (apart)];                                         \

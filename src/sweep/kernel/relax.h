@@ -8,16 +8,22 @@
 
 #include "sweep/kernel/weights.h"
 
-#if defined(__GNUC__) && !defined(__wasm__)
+/* WebAssembly keeps one rolled copy of the scan, for size. */
+#if defined(__wasm__)
+#define SCAN static __attribute__((noinline))
+#define UNROLL_ROW
+#elif defined(__GNUC__)
+#define SCAN INLINE
 #define UNROLL_ROW _Pragma("GCC unroll 16")
 #else
+#define SCAN INLINE
 #define UNROLL_ROW
 #endif
 
 /* Scans the rows in the order `dy` and each row in the order `dx`. A cell takes steps from the cell
  * before it and from the row before: straight, and from `behind` and `ahead` on grids that have
  * those. Returns whether anything changed. */
-INLINE bool scan(vector *sums, const weights *steps, int dy, int dx, bool behind, bool ahead) {
+SCAN bool scan(vector *sums, const weights *steps, int dy, int dx, bool behind, bool ahead) {
     int start = (dy > 0 ? 0 : AREA - SIDE) + (dx > 0 ? 0 : SIDE - 1), down = dy * SIDE;
     const vector *const *from_above = steps->into[dy < 0];
     const vector *level = steps->into[dx < 0][EAST] + start, *straight = from_above[SOUTH] + start;

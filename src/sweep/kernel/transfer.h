@@ -36,21 +36,19 @@ INLINE void locate(group *blocks, const tw_layout *layout, const tw_block *first
     }
 }
 
-#define EACH_LANE(i) TW_UNROLL for (int i = 0; i < LANES; i++)
-
 /* Takes LANES cells of each block and stores one vector for each of those cells. */
 INLINE void store_turned(vector *into, vector square[LANES]) {
     transpose(square);
-    EACH_LANE(i)
-    into[i] = square[i];
+    EACH_LANE (i)
+        into[i] = square[i];
 }
 
 static TARGET void gather_bytes(vector *into, const group *blocks, const uint8_t *plane) {
     for (int at = 0; at < AREA; at += LANES) {
         const tw_block_row *rows = blocks->rows[at / SIDE];
         vector square[LANES];
-        EACH_LANE(i)
-        square[i] = vector_of(load_bytes(plane + at % SIDE + rows[i].first));
+        EACH_LANE (i)
+            square[i] = vector_of(load_bytes(plane + at % SIDE + rows[i].first));
         store_turned(into + at, square);
     }
 }
@@ -65,17 +63,17 @@ static TARGET bool gather_values(vector *into, const group *blocks, tw_values va
         int x = at % SIDE;
         vector square[LANES];
         if (!WHOLE && values.real) {
-            EACH_LANE(i)
-            square[i] = load_lanes((const lane *)values.real + x + rows[i].first);
+            EACH_LANE (i)
+                square[i] = load_lanes((const lane *)values.real + x + rows[i].first);
         } else if (values.whole) {
-            EACH_LANE(i)
-            square[i] = load_shorts(values.whole + x + rows[i].first);
+            EACH_LANE (i)
+                square[i] = load_shorts(values.whole + x + rows[i].first);
         } else {
-            EACH_LANE(i)
-            square[i] = all(fill);
+            EACH_LANE (i)
+                square[i] = all(fill);
         }
         if (states) {
-            EACH_LANE(i) {
+            EACH_LANE (i) {
                 bits state = load_bytes(states + x + rows[i].first);
                 seen |= state;
                 square[i] = choose(WHERE(state == TW_OPEN), square[i], all(NEVER));
@@ -109,8 +107,8 @@ INLINE void gather_labels(vector *into, label_rows *labels, const group *blocks,
     }
     for (int at = 0; at < AREA; at += LANES) {
         vector square[LANES];
-        EACH_LANE(i)
-        square[i] = load_lanes(labels->rows[at / SIDE][i] + at % SIDE);
+        EACH_LANE (i)
+            square[i] = load_lanes(labels->rows[at / SIDE][i] + at % SIDE);
         store_turned(into + at, square);
     }
 }
@@ -119,11 +117,11 @@ INLINE void scatter_labels(const vector *from, const label_rows *labels, const g
                            lane *plane) {
     for (int at = 0; at < AREA; at += LANES) {
         vector square[LANES];
-        EACH_LANE(i)
-        square[i] = from[at + i];
+        EACH_LANE (i)
+            square[i] = from[at + i];
         transpose(square);
-        EACH_LANE(i)
-        memcpy(labels->rows[at / SIDE][i] + at % SIDE, &square[i], sizeof(vector));
+        EACH_LANE (i)
+            memcpy(labels->rows[at / SIDE][i] + at % SIDE, &square[i], sizeof(vector));
     }
     for (int i = 0; i < LANES; i++) {
         for (int y = 0; blocks->overhangs[i] && y < SIDE; y++) {
