@@ -12,7 +12,7 @@ static void *prefer_huge_pages(void *block, size_t size) {
 #ifdef MADV_HUGEPAGE
     const size_t huge = (size_t)2 << 20;
     size_t skipped = (huge - (uintptr_t)block % huge) % huge;
-    if (block && size >= skipped + huge)
+    if (block && size >= TW_HUGE_PAGES_FROM)
         (void)madvise((char *)block + skipped, (size - skipped) / huge * huge, MADV_HUGEPAGE);
 #endif
     (void)size;

@@ -5,6 +5,10 @@
 #include "base/compiler.h"
 #include "tileway/tileway.h"
 
+/* Blocks this large ask for huge pages. A virtual machine may have to fetch each huge page from its
+ * host, which for a smaller block costs more than all its small pages do. */
+#define TW_HUGE_PAGES_FROM ((size_t)32 << 20)
+
 void *tw_alloc(const tw_allocator *allocator, size_t count, size_t size);
 /* Without hooks, large blocks cost nothing until their pages are touched. */
 void *tw_alloc_zeroed(const tw_allocator *allocator, size_t count, size_t size);

@@ -47,6 +47,13 @@ void tw_mark_reached(const tw_labels *labels, const tw_layout *layout, uint8_t *
     }
 }
 
+void tw_labels_page_in(tw_labels *labels, const tw_layout *layout) {
+    size_t size = layout->cells * labels->label_room;
+    if (!labels->paged_in && size < TW_HUGE_PAGES_FROM)
+        memset(labels->plane, 0, size);
+    labels->paged_in = true;
+}
+
 void tw_labels_destroy(tw_labels *labels, const tw_allocator *allocator) {
     tw_free(allocator, labels->plane);
     tw_free(allocator, labels->is_touched);

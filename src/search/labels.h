@@ -19,11 +19,15 @@ typedef struct tw_labels {
     uint32_t *touched; /* those chunks, with room for one more */
     uint32_t touched_count;
     size_t label_room; /* the widest label that the plane can hold, in bytes */
+    bool paged_in;
 } tw_labels;
 
 /* Leaves every cell unreached, ready for sums of that kind. */
 tw_status tw_labels_reset(tw_labels *labels, const tw_layout *layout, const tw_allocator *allocator,
                           bool whole);
+/* Writes a clear plane once, before a search that will cover much of it. A fresh page that is read
+ * first faults twice, and the second fault stalls every thread. */
+void tw_labels_page_in(tw_labels *labels, const tw_layout *layout);
 void tw_labels_clear(tw_labels *labels);
 void tw_labels_destroy(tw_labels *labels, const tw_allocator *allocator);
 

@@ -153,6 +153,7 @@ static tw_status fill_range(tw_searcher *searcher, const tw_walk *walk, tw_label
 static tw_status fill_all(tw_searcher *searcher, const tw_walk *walk, tw_labels *labels,
                           const tw_cell *sources, size_t count) {
     spreading all;
+    tw_labels_page_in(labels, &searcher->map->layout);
     TW_TRY(begin(searcher, &all, walk, labels, INFINITY));
     for (size_t i = 0; i < count; i++)
         TW_TRY(tw_flood_seed(all.floods[0], sources[i]));

@@ -8,6 +8,8 @@
 enum { ROUND_DIVISOR = 16, LONGEST_ROUND = 64, BATCHES_PER_REPORT = 512 };
 /* Waking a thread pays only for a search that has lasted this many batches. */
 enum { BATCHES_ALONE = 8 };
+/* A search over this fraction of the map touches a good part of its pages. */
+enum { WORTH_PAGING_IN = 32 };
 
 typedef struct meeting {
     tw_flood **sides;
@@ -134,10 +136,14 @@ tw_status tw_meet_floods(tw_searcher *searcher, const tw_walk *walk, tw_cell sta
         return TW_ERROR_MEMORY;
     tw_flood **sides = best.sides;
     tw_walk walks[2] = {*walk, tw_reversed(*walk)};
-    tw_tilt tilt = tilt_between(walk, tw_point_of(layout, start), tw_point_of(layout, goal));
+    tw_point from = tw_point_of(layout, start), to = tw_point_of(layout, goal);
+    double steps = tw_distance(layout, from, to);
+    tw_tilt tilt = tilt_between(walk, from, to);
     for (int side = 0; side < 2; side++) {
         tw_labels *labels = &searcher->sides[side].labels;
         TW_TRY(tw_labels_reset(labels, layout, searcher->allocator, walk->pricing->whole));
+        if (steps * steps * WORTH_PAGING_IN >= layout->cells)
+            tw_labels_page_in(labels, layout);
         TW_TRY(tw_flood_begin(sides[side], &walks[side], labels, tilt, INFINITY));
         TW_TRY(tw_flood_seed(sides[side], side ? goal : start));
         tilt = (tw_tilt){tilt.origin, -tilt.per_q, -tilt.per_row};
