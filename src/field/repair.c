@@ -138,7 +138,7 @@ static tw_status run_to_end(tw_searcher *searcher, tw_search *search) {
     tw_status status = TW_LIMIT;
     size_t wide = search->labels->whole ? WIDE_WHOLE_FRONT : WIDE_REAL_FRONT;
     while (status == TW_LIMIT && search->expanded < most) {
-        if (queue->entries.count + queue->heap.count > queue->spare + wide) {
+        if (queue->entries.count > queue->spare + wide) {
             status = tw_sweep_onward(searcher, search);
             if (status != TW_ERROR_UNSUPPORTED)
                 return status;

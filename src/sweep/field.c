@@ -128,9 +128,9 @@ tw_status tw_sweep_onward(tw_searcher *searcher, tw_search *search) {
         return TW_ERROR_UNSUPPORTED;
     spreading all;
     TW_TRY(begin(searcher, &all, &search->walk, search->labels, search->limit));
-    while (search->queue.heap.count)
-        TW_TRY(tw_flood_queue(all.floods[0], tw_heap_pop(&search->queue).cell));
-    for (tw_entry entry; tw_queue_pop(&search->queue, &entry);)
+    tw_entry entry;
+    while (search->labels->whole ? tw_queue_pop(&search->queue, &entry)
+                                 : tw_queue_pop_exact(&search->queue, &entry))
         TW_TRY(tw_flood_queue(all.floods[0], entry.cell));
     return finish(searcher, &all);
 }
