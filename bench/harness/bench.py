@@ -20,11 +20,11 @@ from .shapes import SHAPES
 ROOT = Path(__file__).resolve().parents[2]
 
 
-class Skip(Exception):  # noqa: N818
+class Skip(Exception):
     """A peer or a map is missing."""
 
 
-class Failure(Exception):  # noqa: N818
+class Failure(Exception):
     """A wrong answer, or a program that failed."""
 
 

@@ -1,6 +1,6 @@
 #include "jump/census.h"
 
-enum { SAMPLES = 1024, LEAST_SPACING = 7 };
+enum { SAMPLES = 1024, LEAST_SPACING = 7, LARGE_MAZE_CELLS = 1 << 17 };
 
 static uint32_t common_divisor(uint32_t a, uint32_t b) {
     return b ? common_divisor(b, a % b) : a;
@@ -22,10 +22,14 @@ void tw_census_patch(tw_census *census, const tw_layout *layout, tw_cell cell) {
 }
 
 /* The bounds lie where the methods took equally long on generated maps of each kind. */
-static tw_clutter judge(int directions, int open, int landings, int barred) {
+static tw_clutter judge(const tw_layout *layout, int open, int landings, int barred) {
+    int directions = layout->directions;
     /* Landings for each barred move, in tenths of what a lone obstacle gives. */
     int looseness = landings * (directions == 8 ? 20 : 10) / TW_MAX(barred, 1);
     int density = landings * 100 / TW_MAX(open, 1);
+    bool narrow = (directions * open - barred) * 10 < open * 23;
+    if (narrow && density >= 25 && layout->cells >= LARGE_MAZE_CELLS)
+        return TW_TUNNELS;
     if (density >= 30 && looseness >= 3)
         return density >= 85 ? TW_THICKET : TW_NOISE;
     return looseness < 6 ? TW_WALLS : density < 7 ? TW_SPECKS : TW_NOISE;
@@ -45,7 +49,7 @@ static tw_clutter take(const tw_census *census, const tw_rules *rules, const tw_
                 landings += arrives & (tw_forced_moves(turns, rules->open, cell, direction) != 0);
         }
     }
-    return judge(layout->directions, open, landings, barred);
+    return judge(layout, open, landings, barred);
 }
 
 tw_clutter tw_census_read(tw_census *census, const tw_rules *rules, const tw_turns *turns) {

@@ -14,7 +14,8 @@ typedef enum tw_clutter {
     TW_WALLS = 1, /* long walls, whose ends are few: jumps are best */
     TW_SPECKS,    /* a few small obstacles, which could hide longer walls from the sample */
     TW_NOISE,     /* so many small ones that jumps are short and have no dead ends */
-    TW_THICKET    /* about as many jump points as tiles */
+    TW_THICKET,   /* about as many jump points as tiles */
+    TW_TUNNELS    /* a large maze of winding passages one tile wide */
 } tw_clutter;
 
 void tw_census_init(tw_census *census, const tw_layout *layout);

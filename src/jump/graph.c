@@ -3,11 +3,10 @@
 #include "base/error.h"
 
 /* What a graph may take for each tile, and on top of that for any map. */
-enum { BYTES_A_TILE = 6, SPARE_BYTES = 1 << 15, WORK_A_TILE = 4, SPARE_WORK = 1 << 15 };
+enum { TILES_A_NODE = 4, TILES_AN_EDGE = 2, WORK_A_TILE = 4, SPARE_NODES = 1 << 10 };
+enum { TILES_A_LIVE_NODE = 6, SPARE_EDGES = 1 << 13, SPARE_WORK = 1 << 15 };
 /* A node and an edge take about as long to make as so many loads of bits. */
 enum { NODE_WORK = 10, EDGE_WORK = 2 };
-/* Few maps need more edges for each node, so no more are set aside. */
-enum { EDGES_A_NODE = 16 };
 
 /* Of the tiles from `position` on in the first bitmap, those where a path may land in `direction`.
  */
@@ -32,25 +31,26 @@ static void add_nodes(tw_jump_graph *graph, const tw_scan *scan, tw_point first,
     uint64_t landings[8], any = 0;
     for (int direction = 0; direction < directions; direction++)
         any |= landings[direction] = open & landing_bits(scan, position, direction);
+    if (!graph->nodes) {
+        for (int direction = 0; any && direction < directions; direction++)
+            graph->node_count += tw_count_bits(landings[direction]);
+        return;
+    }
     for (; any; any &= any - 1) {
         int along = tw_lowest_bit(any);
         unsigned arrivals = 0;
         for (int direction = 0; direction < directions; direction++)
             arrivals |= (unsigned)(landings[direction] >> along & 1) << direction;
-        for (uint8_t elders = 0; arrivals; arrivals &= arrivals - 1, elders++) {
-            if (graph->nodes)
-                graph->nodes[graph->node_count] =
-                    (tw_jump_node){.q = (int16_t)(first.q + along),
-                                   .row = (int16_t)first.row,
-                                   .direction = tw_lowest_bit(arrivals),
-                                   .elders = elders};
-            graph->node_count++;
-        }
+        for (uint8_t elders = 0; arrivals; arrivals &= arrivals - 1, elders++)
+            graph->nodes[graph->node_count++] = (tw_jump_node){.q = (int16_t)(first.q + along),
+                                                               .row = (int16_t)first.row,
+                                                               .direction = tw_lowest_bit(arrivals),
+                                                               .elders = elders};
     }
 }
 
 /* Gives up once there are more than `most`. */
-static void find_nodes(tw_jump_graph *graph, const tw_scan *scan, uint64_t most) {
+static void find_nodes(tw_jump_graph *graph, const tw_scan *scan, uint32_t most) {
     const tw_layout *layout = &scan->rules->map->layout;
     graph->node_count = 0;
     for (int32_t row = 0; row < layout->rows && graph->node_count <= most; row++)
@@ -140,22 +140,7 @@ static void remove_dead_ends(tw_jump_graph *graph, uint32_t root, visit *stack, 
     }
 }
 
-static tw_status fill(tw_jump_graph *graph, tw_scan *scan, uint64_t bytes) {
-    const tw_layout *layout = &scan->rules->map->layout;
-    const tw_allocator *allocator = &scan->rules->map->allocator;
-    uint64_t count = graph->node_count,
-             edges = (bytes - count * sizeof(tw_jump_node)) / sizeof(uint32_t);
-    uint32_t edge_room = (uint32_t)TW_MIN(edges, count * EDGES_A_NODE);
-    graph->nodes = tw_alloc(allocator, graph->node_count, sizeof(tw_jump_node));
-    graph->edges = tw_alloc(allocator, edge_room, sizeof(uint32_t));
-    graph->spans =
-        tw_alloc_zeroed(allocator, layout->cells / 8 >> graph->key_shift, sizeof(tw_key_span));
-    if (!graph->nodes || !graph->edges || !graph->spans)
-        return TW_ERROR_MEMORY;
-    find_nodes(graph, scan, UINT64_MAX);
-    index_nodes(graph, layout);
-    TW_TRY(find_edges(graph, scan, edge_room));
-
+static tw_status remove_all_dead_ends(tw_jump_graph *graph, const tw_allocator *allocator) {
     uint32_t room = graph->node_count / 8 + 256;
     visit *stack = tw_alloc(allocator, room, sizeof *stack);
     if (!stack)
@@ -167,6 +152,43 @@ static tw_status fill(tw_jump_graph *graph, tw_scan *scan, uint64_t bytes) {
     return TW_OK;
 }
 
+/* Moves the edges that are left into a block of their own size, and counts the live nodes. */
+static tw_status pack_edges(tw_jump_graph *graph, const tw_allocator *allocator) {
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < graph->node_count; i++) {
+        count += graph->nodes[i].edge_count;
+        graph->live_count += !graph->nodes[i].dead_end;
+    }
+    uint32_t *packed = tw_alloc(allocator, count, sizeof *packed);
+    if (!packed)
+        return TW_ERROR_MEMORY;
+    for (uint32_t i = graph->node_count; i--;) {
+        tw_jump_node *node = &graph->nodes[i];
+        for (uint32_t k = node->edge_count; k--;)
+            packed[--count] = graph->edges[node->first_edge + k];
+        node->first_edge = count;
+    }
+    tw_free(allocator, graph->edges);
+    graph->edges = packed;
+    return TW_OK;
+}
+
+static tw_status fill(tw_jump_graph *graph, tw_scan *scan, uint32_t edge_room) {
+    const tw_layout *layout = &scan->rules->map->layout;
+    const tw_allocator *allocator = &scan->rules->map->allocator;
+    graph->nodes = tw_alloc(allocator, graph->node_count, sizeof(tw_jump_node));
+    graph->edges = tw_alloc(allocator, edge_room, sizeof(uint32_t));
+    graph->spans =
+        tw_alloc_zeroed(allocator, layout->cells / 8 >> graph->key_shift, sizeof(tw_key_span));
+    if (!graph->nodes || !graph->edges || !graph->spans)
+        return TW_ERROR_MEMORY;
+    find_nodes(graph, scan, UINT32_MAX);
+    index_nodes(graph, layout);
+    TW_TRY(find_edges(graph, scan, edge_room));
+    TW_TRY(remove_all_dead_ends(graph, allocator));
+    return pack_edges(graph, allocator);
+}
+
 tw_status tw_jump_graph_build(tw_jump_graph *graph, tw_scan *scan) {
     const tw_layout *layout = &scan->rules->map->layout;
     int32_t skew = tw_row_skew(layout, layout->rows - 1);
@@ -176,18 +198,18 @@ tw_status tw_jump_graph_build(tw_jump_graph *graph, tw_scan *scan) {
                              .row_shift = coarse_shift(layout->rows - 1)};
     if (layout->columns > INT16_MAX || layout->rows > INT16_MAX)
         return TW_OK;
-    uint64_t tiles = (uint64_t)layout->columns * (uint64_t)layout->rows;
-    uint64_t bytes = tiles * BYTES_A_TILE + SPARE_BYTES;
-    /* A node needs room for an edge or so, and the searcher has no more labels than cells. */
-    uint64_t most = TW_MIN(bytes / (sizeof(tw_jump_node) + 5), layout->cells);
+    uint32_t tiles = (uint32_t)layout->columns * (uint32_t)layout->rows;
+    /* A node's label is one of the searcher's, which has one for each cell. */
+    uint32_t most = TW_MIN(tiles / TILES_A_NODE + SPARE_NODES, layout->cells);
     find_nodes(graph, scan, most);
     if (graph->node_count > most)
         return TW_OK;
 
     scan->work = 0;
-    scan->allowance = tiles * WORK_A_TILE + SPARE_WORK;
-    tw_status status = fill(graph, scan, bytes);
-    if (status != TW_OK)
+    scan->allowance = (uint64_t)tiles * WORK_A_TILE + SPARE_WORK;
+    tw_status status = fill(graph, scan, tiles / TILES_AN_EDGE + SPARE_EDGES);
+    /* A search may queue every live node, and needs room for that beside the graph. */
+    if (status != TW_OK || graph->live_count > tiles / TILES_A_LIVE_NODE + SPARE_NODES)
         tw_jump_graph_destroy(graph, &scan->rules->map->allocator);
     return status;
 }

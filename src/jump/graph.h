@@ -32,9 +32,9 @@ typedef struct tw_key_span {
 } tw_key_span;
 
 typedef struct tw_jump_graph {
-    tw_jump_node *nodes; /* in the order of their keys; NULL if the map has too many */
-    uint32_t node_count;
-    uint32_t *edges; /* the nodes that each leads to, dead ends aside */
+    tw_jump_node *nodes;             /* in the order of their keys; NULL if the map has too many */
+    uint32_t node_count, live_count; /* all, and those that are no dead ends */
+    uint32_t *edges;                 /* the nodes that each leads to, dead ends aside */
     tw_key_span *spans;
     int key_shift; /* 1 where only straights land, to halve the keys */
     int32_t least_q;

@@ -33,8 +33,12 @@ static tw_status try_other_methods(tw_searcher *searcher, const tw_rules *rules,
     if (steps < NEAR_STEPS)
         return TW_LIMIT;
     tw_clutter clutter = tw_census_read(&tables->census, rules, &tables->turns);
-    if (clutter == TW_WALLS)
+    if (clutter == TW_WALLS || (clutter == TW_TUNNELS && layout->directions == 8))
         return TW_LIMIT;
+    if (clutter == TW_TUNNELS) {
+        effort->algorithm = TW_BIDIRECTIONAL;
+        return TW_ERROR_UNSUPPORTED;
+    }
     if (!suits_waves(layout))
         return clutter == TW_THICKET ? TW_ERROR_UNSUPPORTED : TW_LIMIT;
     /* Among specks alone a wave goes almost straight to its goal. */

@@ -116,8 +116,9 @@ static TW_INLINE void offer(search *s, uint32_t parent, uint64_t length, uint32_
 /* A list that has grown large takes at once what a search of a whole maze needs, since doubling
  * would hold the old and the new block together. */
 static bool grow(search *s, size_t more) {
-    size_t count = s->memory->arrivals.count, ample = s->layout->cells / 5;
-    if (count > ample / 5 && count + more < ample)
+    size_t count = s->memory->arrivals.count;
+    size_t ample = s->graph.nodes ? s->graph.live_count : s->layout->cells / 5;
+    if (count > ample / 10 && count + more < ample)
         more = ample - count;
     return count + more <= UINT32_MAX &&
            TW_RESERVE(s->searcher->allocator, &s->memory->arrivals, more);
