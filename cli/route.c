@@ -33,11 +33,12 @@ tw_query single_query(const map_job *job) {
     query.start = starts.tiles[0];
     release_tiles(starts);
     query.via = flag_tiles(job, "--via");
-    query.goals = flag_tiles(job, "--to");
-    query.goal = query.goals.tiles[0];
-    if (query.goals.count == 1) {
-        release_tiles(query.goals);
-        query.goals = (tw_tiles){0};
+    tw_tiles goals = flag_tiles(job, "--to");
+    query.goal = goals.tiles[0];
+    if (goals.count > 1) {
+        query.goals = goals;
+    } else {
+        release_tiles(goals);
     }
     return query;
 }
