@@ -107,7 +107,7 @@ static tw_status make_graph(building *b) {
 
 /* As many nodes as fit a few table entries for each tile and node. */
 static uint32_t table_size(const building *b, size_t tiles) {
-    double entries = 3.0 * (double)tiles + 8.0 * b->graph.node_count;
+    double entries = (double)tiles + 8.0 * b->graph.node_count;
     double side = sqrt(b->graph.sides == 1 ? 2 * entries : entries);
     return TW_MIN((uint32_t)TW_MIN(side, TW_MAX_TABLE), b->graph.node_count);
 }
@@ -183,7 +183,7 @@ static tw_status build(building *b, tw_error *error) {
     if (!b->hierarchy.core_count) {
         b->summit.top_count = table_size(b, tiles);
         TW_TRY(tw_fill_top(&b->summit, b->searcher, &b->graph, &b->hierarchy));
-        size_t budget = tiles / 4 + 6 * (size_t)b->graph.node_count;
+        size_t budget = tiles / 4 + 10 * (size_t)b->graph.node_count;
         TW_TRY(tw_fill_middle(&b->summit, b->searcher, &b->graph, &b->hierarchy, budget));
     }
     describe(b);

@@ -25,6 +25,7 @@ void tw_climber_destroy(tw_climber *climber, const tw_allocator *allocator) {
     tw_free(allocator, climber->waiting);
     tw_free(allocator, climber->sightings);
     tw_free(allocator, climber->reached);
+    tw_free(allocator, climber->entries);
     tw_free(allocator, climber->gates);
     tw_queue_destroy(&climber->queue, allocator);
     memset(climber, 0, sizeof *climber);
@@ -40,10 +41,11 @@ tw_status tw_climber_reserve(tw_climber *climber, const tw_prepared *index) {
     climber->waiting = tw_alloc_zeroed(allocator, words + words / 64 + 1, sizeof(uint64_t));
     climber->sightings = tw_alloc(allocator, capacity, sizeof *climber->sightings);
     climber->reached = tw_alloc(allocator, capacity, sizeof *climber->reached);
+    climber->entries = tw_alloc(allocator, capacity, sizeof *climber->entries);
     climber->gates =
         tw_alloc(allocator, TW_MIN(capacity, TW_MAX_TABLE + 1), sizeof *climber->gates);
     if (!climber->labels || !climber->waiting || !climber->sightings || !climber->reached ||
-        !climber->gates)
+        !climber->entries || !climber->gates)
         return TW_ERROR_MEMORY;
     climber->waiting_words = climber->waiting + words;
     climber->capacity = capacity;
@@ -59,56 +61,54 @@ static TW_INLINE bool offer(tw_node_label *labels, uint32_t node, double cost, u
     return !old;
 }
 
-static TW_INLINE void mark_waiting(const tw_climber *climber, const tw_prepared *index,
-                                   uint32_t node, int side) {
+/* Offers a cost to a node that will be followed in its turn. Only bottom nodes need an order. */
+static TW_INLINE void reach(tw_climber *climber, const tw_prepared *index, int side, uint32_t node,
+                            double cost, uint32_t parent) {
     TW_PREFETCH(tw_index_arcs(index, node, side, index->wide).at);
-    climber->waiting[node / 64] |= UINT64_C(1) << node % 64;
-    climber->waiting_words[node / 4096] |= UINT64_C(1) << node / 64 % 64;
+    climber->reached[climber->reached_count] = node;
+    climber->reached_count += offer(climber->labels, node, cost, parent);
+    if (node < index->first_middle) {
+        climber->waiting[node / 64] |= UINT64_C(1) << node % 64;
+        climber->waiting_words[node / 4096] |= UINT64_C(1) << node / 64 % 64;
+    }
 }
 
-/* Follows the arcs of bottom nodes, and lists all nodes reached, in order. Returns how many of them
- * are bottom nodes. */
-static TW_INLINE uint32_t climb_bottom(tw_climber *climber, const tw_prepared *index, int side,
-                                       bool wide) {
-    uint32_t count = 0, bottom_count = 0;
-    for (uint32_t group = 0; group <= index->node_count / 4096; group++) {
+static TW_INLINE void climb_bottom(tw_climber *climber, const tw_prepared *index, int side,
+                                   bool wide) {
+    for (uint32_t group = 0; group * 4096 < index->first_middle; group++) {
         for (uint64_t *words = &climber->waiting_words[group]; *words; *words &= *words - 1) {
             uint32_t word = group * 64 + (uint32_t)tw_lowest_bit(*words);
             for (uint64_t *bits = &climber->waiting[word]; *bits;) {
                 uint32_t node = word * 64 + (uint32_t)tw_lowest_bit(*bits);
                 *bits &= *bits - 1;
-                climber->reached[count++] = node;
-                if (node >= index->first_middle)
-                    continue;
-                bottom_count++;
                 double cost = tw_node_cost(climber, node);
                 for (tw_stored_arcs arcs = tw_index_arcs(index, node, side, wide);
-                     arcs.at < arcs.end; arcs.at += TW_ARC_WORDS + wide) {
-                    uint32_t next = tw_word(arcs.at[TW_ARC_NODE]);
-                    offer(climber->labels, next, cost + tw_load_cost(arcs.at + TW_ARC_COST, wide),
-                          node);
-                    mark_waiting(climber, index, next, side);
-                }
+                     arcs.at < arcs.end; arcs.at += TW_ARC_WORDS + wide)
+                    reach(climber, index, side, tw_word(arcs.at[TW_ARC_NODE]),
+                          cost + tw_load_cost(arcs.at + TW_ARC_COST, wide), node);
             }
         }
     }
-    climber->reached_count = count;
-    return bottom_count;
 }
 
 /* A middle node's arcs reach all that matters above it, so their ends need not be followed. */
-static TW_INLINE void climb(tw_climber *climber, const tw_prepared *index, int side, bool wide) {
+static TW_INLINE void climb_middle(tw_climber *climber, const tw_prepared *index, int side,
+                                   bool wide) {
     tw_node_label *labels = climber->labels;
-    uint32_t *reached = climber->reached;
-    uint32_t i = climb_bottom(climber, index, side, wide), count = climber->reached_count;
-    for (uint32_t j = i; j < count && reached[j] < index->first_top; j++) {
-        tw_stored_arcs arcs = tw_index_arcs(index, reached[j], side, wide);
+    uint32_t *reached = climber->reached, *entries = climber->entries;
+    uint32_t count = climber->reached_count, entry_count = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        entries[entry_count] = reached[i];
+        entry_count += reached[i] - index->first_middle < index->middle_count;
+    }
+    for (uint32_t i = 0; i < entry_count; i++) {
+        tw_stored_arcs arcs = tw_index_arcs(index, entries[i], side, wide);
         for (int line = 1; line <= PREFETCHED_LINES; line++)
             TW_PREFETCH(arcs.at + TW_MIN(line * 16, arcs.end - arcs.at));
     }
-    for (; i < climber->reached_count && reached[i] < index->first_top; i++) {
-        uint32_t node = reached[i], parent = labels[node].parent;
-        if (parent >= index->first_middle && parent != TW_NO_NODE)
+    for (uint32_t i = 0; i < entry_count; i++) {
+        uint32_t node = entries[i];
+        if (labels[node].parent - index->first_middle < index->middle_count)
             continue;
         double cost = tw_node_cost(climber, node);
         for (tw_stored_arcs arcs = tw_index_arcs(index, node, side, wide); arcs.at < arcs.end;
@@ -118,6 +118,11 @@ static TW_INLINE void climb(tw_climber *climber, const tw_prepared *index, int s
         }
     }
     climber->reached_count = count;
+}
+
+static TW_INLINE void climb(tw_climber *climber, const tw_prepared *index, int side, bool wide) {
+    climb_bottom(climber, index, side, wide);
+    climb_middle(climber, index, side, wide);
 }
 
 static void find_gates(tw_climber *climber, const tw_prepared *index, int side) {
@@ -138,15 +143,13 @@ void tw_climb_from(tw_climber *climber, const tw_prepared *index, tw_cell cell, 
     const tw_ground *ground = &index->ground;
     for (uint32_t i = 0; i < climber->reached_count; i++)
         climber->labels[climber->reached[i]].merit = 0;
+    climber->reached_count = 0;
     unsigned all = tw_all_cones(&index->rules->map->layout);
     climber->sightings[0] = (tw_sighting){0, cell};
     uint32_t count =
         ground->cones[cell] == all ? 1 : tw_sight_nodes(ground, cell, all, climber->sightings);
-    for (const tw_sighting *seen = climber->sightings; seen < climber->sightings + count; seen++) {
-        uint32_t node = ground->nodes[seen->cell] - 1;
-        offer(climber->labels, node, seen->cost, TW_NO_NODE);
-        mark_waiting(climber, index, node, side);
-    }
+    for (const tw_sighting *seen = climber->sightings; seen < climber->sightings + count; seen++)
+        reach(climber, index, side, ground->nodes[seen->cell] - 1, seen->cost, TW_NO_NODE);
     if (index->wide)
         climb(climber, index, side, true);
     else

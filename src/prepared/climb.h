@@ -29,6 +29,7 @@ typedef struct tw_climber {
     tw_sighting *sightings;
     uint32_t *reached; /* the nodes with labels */
     uint32_t reached_count;
+    uint32_t *entries; /* the middle nodes to follow */
     tw_gate *gates; /* the top nodes among them, if there is a table */
     uint32_t gate_count;
     tw_queue queue; /* only where there is no table */
