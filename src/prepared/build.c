@@ -105,11 +105,11 @@ static tw_status make_graph(building *b) {
     return TW_OK;
 }
 
-/* As many nodes as fit a few table entries for each tile and node. */
-static uint32_t table_size(const building *b, size_t tiles) {
-    double entries = (double)tiles + 8.0 * b->graph.node_count;
-    double side = sqrt(b->graph.sides == 1 ? 2 * entries : entries);
-    return TW_MIN((uint32_t)TW_MIN(side, TW_MAX_TABLE), b->graph.node_count);
+/* The nodes of a table with about so many entries. */
+static uint32_t table_side(const building *b, double entries) {
+    entries = TW_MIN(entries, 0.5 * TW_MAX_TABLE * TW_MAX_TABLE);
+    uint32_t side = (uint32_t)sqrt(b->graph.sides == 1 ? 2 * entries : entries);
+    return TW_MIN(side, b->graph.node_count);
 }
 
 static tw_arc_span final_arcs(const building *b, uint32_t rank, int side) {
@@ -138,11 +138,11 @@ static void describe(const building *b) {
     tw_prepared *index = b->index;
     index->flags = (b->graph.sides == 1 ? TW_INDEX_SYMMETRIC : 0) |
                    (fits_floats(b) ? 0 : TW_INDEX_WIDE) | (b->graph.whole ? TW_INDEX_WHOLE : 0) |
-                   (b->hierarchy.core_count ? TW_INDEX_NO_TABLE : 0) |
+                   (b->hierarchy.core_count > b->summit.top_count ? TW_INDEX_NO_TABLE : 0) |
                    (tw_is_averaged(&index->ground) ? TW_INDEX_AVERAGED : 0);
     index->node_count = b->graph.node_count;
     index->pair_count = (uint32_t)b->graph.ways.pairs.count;
-    index->top_count = b->hierarchy.core_count + b->summit.top_count;
+    index->top_count = TW_MAX(b->hierarchy.core_count, b->summit.top_count);
     index->middle_count = b->summit.middle_count;
     for (uint32_t node = 0; node < index->node_count; node++)
         for (int side = 0; side < b->graph.sides; side++)
@@ -178,12 +178,14 @@ static tw_status build(building *b, tw_error *error) {
     TW_TRY(find_nodes(b, error));
     TW_TRY(tw_measure_runs(&index->ground));
     TW_TRY(make_graph(b));
-    TW_TRY(tw_contract(b->searcher, &b->graph, tiles, &b->hierarchy));
+    uint32_t most_tabled = table_side(b, 32.0 * (double)tiles);
+    TW_TRY(tw_contract(b->searcher, &b->graph, tiles, most_tabled, &b->hierarchy));
 
-    if (!b->hierarchy.core_count) {
-        b->summit.top_count = table_size(b, tiles);
+    if (b->hierarchy.core_count <= most_tabled) {
+        uint32_t usual = table_side(b, (double)tiles + 8.0 * b->graph.node_count);
+        b->summit.top_count = TW_MAX(usual, b->hierarchy.core_count);
         TW_TRY(tw_fill_top(&b->summit, b->searcher, &b->graph, &b->hierarchy));
-        size_t budget = tiles / 4 + 10 * (size_t)b->graph.node_count;
+        size_t nodes = b->graph.node_count, budget = TW_MIN(tiles / 4, 100 * nodes) + 10 * nodes;
         TW_TRY(tw_fill_middle(&b->summit, b->searcher, &b->graph, &b->hierarchy, budget));
     }
     describe(b);

@@ -1,7 +1,11 @@
 /* Arcs lead to later nodes, so taking nodes in order of number needs no priority queue. */
 #include "prepared/climb.h"
 
+#include "search/estimate.h"
+
 enum { PREFETCHED_LINES = 8 };
+/* Pruning pays only past these numbers. */
+enum { UNCHECKED_NODES = 16, FEW_GATES = 32 };
 
 static void clean_scratch(void *block, const tw_allocator *allocator) {
     tw_index_scratch *scratch = block;
@@ -73,14 +77,30 @@ static TW_INLINE void reach(tw_climber *climber, const tw_prepared *index, int s
     }
 }
 
+/* Whether a higher node reaches this one more cheaply, so that no cheapest path climbs through it.
+ */
+static TW_INLINE bool is_stalled(const tw_climber *climber, const tw_prepared *index, uint32_t node,
+                                 int side, bool wide) {
+    double least = INFINITY;
+    for (tw_stored_arcs arcs = tw_index_arcs(index, node, !side, wide); arcs.at < arcs.end;
+         arcs.at += TW_ARC_WORDS + wide) {
+        double cost = tw_node_cost(climber, tw_word(arcs.at[TW_ARC_NODE])) +
+                      tw_load_cost(arcs.at + TW_ARC_COST, wide);
+        least = TW_MIN(cost, least);
+    }
+    return least * index->tie < tw_node_cost(climber, node);
+}
+
 static TW_INLINE void climb_bottom(tw_climber *climber, const tw_prepared *index, int side,
                                    bool wide) {
-    for (uint32_t group = 0; group * 4096 < index->first_middle; group++) {
+    for (uint32_t group = 0, taken = 0; group * 4096 < index->first_middle; group++) {
         for (uint64_t *words = &climber->waiting_words[group]; *words; *words &= *words - 1) {
             uint32_t word = group * 64 + (uint32_t)tw_lowest_bit(*words);
             for (uint64_t *bits = &climber->waiting[word]; *bits;) {
                 uint32_t node = word * 64 + (uint32_t)tw_lowest_bit(*bits);
                 *bits &= *bits - 1;
+                if (++taken > UNCHECKED_NODES && is_stalled(climber, index, node, side, wide))
+                    continue;
                 double cost = tw_node_cost(climber, node);
                 for (tw_stored_arcs arcs = tw_index_arcs(index, node, side, wide);
                      arcs.at < arcs.end; arcs.at += TW_ARC_WORDS + wide)
@@ -125,6 +145,27 @@ static TW_INLINE void climb(tw_climber *climber, const tw_prepared *index, int s
     climb_middle(climber, index, side, wide);
 }
 
+void tw_thin_gates(tw_climber *climber, const tw_prepared *index, int side) {
+    tw_gate *gates = climber->gates;
+    uint32_t count = climber->gate_count;
+    for (uint32_t sure = 0; count - sure > FEW_GATES; sure++) {
+        uint32_t nearest = sure, kept = sure + 1;
+        for (uint32_t i = kept; i < count; i++)
+            nearest = gates[i].cost < gates[nearest].cost ? i : nearest;
+        tw_gate pivot = gates[nearest];
+        gates[nearest] = gates[sure];
+        gates[sure] = pivot;
+        for (uint32_t i = kept; i < count; i++) {
+            tw_gate gate = gates[kept] = gates[i];
+            tw_place far = tw_place_at(index, gate.place.column, !side);
+            kept += pivot.cost + tw_table_cost(index, pivot.place, far, index->wide) >
+                    gate.cost * index->tie;
+        }
+        count = kept;
+    }
+    climber->gate_count = count;
+}
+
 static void find_gates(tw_climber *climber, const tw_prepared *index, int side) {
     tw_gate *gates = climber->gates;
     uint32_t count = 0;
@@ -159,24 +200,33 @@ void tw_climb_from(tw_climber *climber, const tw_prepared *index, tw_cell cell, 
         find_gates(climber, index, side);
 }
 
+static uint64_t priority(const tw_climber *climber, const tw_prepared *index,
+                         const tw_target *target, uint32_t node) {
+    tw_walk walk = tw_ground_walk(&index->ground, false);
+    tw_point point = tw_point_of_node(index, node);
+    return tw_real_key(tw_node_cost(climber, node) + tw_estimate(&walk, target, point));
+}
+
 tw_status tw_search_top(tw_climber *climber, const tw_prepared *index, const tw_climber *goal,
-                        double *best, uint32_t *meeting) {
+                        tw_cell goal_cell, double *best, uint32_t *meeting) {
     const tw_allocator *allocator = &index->rules->map->allocator;
     tw_queue *queue = &climber->queue;
+    tw_walk walk = tw_ground_walk(&index->ground, false);
+    tw_target target = tw_target_of(&walk, goal_cell);
     tw_queue_clear(queue);
     if (!tw_queue_reserve(queue, allocator, climber->reached_count + 1, true))
         return TW_ERROR_MEMORY;
     for (uint32_t i = 0; i < climber->reached_count; i++) {
         uint32_t node = climber->reached[i];
         if (node >= index->first_top)
-            tw_queue_push_exact(queue, tw_real_key(tw_node_cost(climber, node)), node);
+            tw_queue_push_exact(queue, priority(climber, index, &target, node), node);
     }
     for (tw_entry entry; tw_queue_pop_exact(queue, &entry);) {
         uint32_t node = entry.cell;
         double cost = tw_node_cost(climber, node);
-        if (tw_real_key(cost) != entry.key)
+        if (priority(climber, index, &target, node) != entry.key)
             continue;
-        if (goal && cost >= *best)
+        if (goal && entry.key >= tw_real_key(*best))
             break;
         if (goal && cost + tw_node_cost(goal, node) < *best) {
             *best = cost + tw_node_cost(goal, node);
@@ -194,7 +244,7 @@ tw_status tw_search_top(tw_climber *climber, const tw_prepared *index, const tw_
             if (!climber->labels[next].merit)
                 climber->reached[climber->reached_count++] = next;
             climber->labels[next] = (tw_node_label){~tw_bits_of(sum), node};
-            tw_queue_push_exact(queue, tw_real_key(sum), next);
+            tw_queue_push_exact(queue, priority(climber, index, &target, next), next);
         }
     }
     return TW_OK;

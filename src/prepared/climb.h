@@ -17,6 +17,7 @@ typedef struct tw_node_label {
 /* A top node through which cheapest paths may enter the table. */
 typedef struct tw_gate {
     double cost;
+    double bound; /* on any path through it, where a query works that out */
     tw_place place;
     uint32_t node;
 } tw_gate;
@@ -30,7 +31,7 @@ typedef struct tw_climber {
     uint32_t *reached; /* the nodes with labels */
     uint32_t reached_count;
     uint32_t *entries; /* the middle nodes to follow */
-    tw_gate *gates; /* the top nodes among them, if there is a table */
+    tw_gate *gates;    /* the top nodes among them, if there is a table */
     uint32_t gate_count;
     tw_queue queue; /* only where there is no table */
 } tw_climber;
@@ -59,9 +60,11 @@ tw_status tw_climber_reserve(tw_climber *climber, const tw_prepared *index);
 void tw_climber_destroy(tw_climber *climber, const tw_allocator *allocator);
 /* Labels the nodes above an open cell, along arcs of one side, and finds its gates. */
 void tw_climb_from(tw_climber *climber, const tw_prepared *index, tw_cell cell, int side);
+/* If there are many gates, drops those that the nearest reach as cheaply through the table. */
+void tw_thin_gates(tw_climber *climber, const tw_prepared *index, int side);
 /* Without a table, spreads the labels of side 0 over the top nodes. Given `goal`, the climber of
  * side 1, it improves `*best` and `*meeting`, and stops when it can no longer. */
 tw_status tw_search_top(tw_climber *climber, const tw_prepared *index, const tw_climber *goal,
-                        double *best, uint32_t *meeting);
+                        tw_cell goal_cell, double *best, uint32_t *meeting);
 
 #endif

@@ -8,8 +8,10 @@
 
 /* Nodes are judged in batches that stay in the cache and last a few milliseconds at most. */
 enum { BATCH_NODES = 512, BATCH_MARKS = 1 << 16 };
-/* Contraction stops for good past either budget. Small maps get those of this many tiles. */
-enum { WORK_PER_TILE = 40000, ARCS_PER_TILE = 48, LEAST_TILES = 1 << 17 };
+/* Contraction stops for good past either budget. Small maps get those of LEAST_TILES. */
+enum { WORK_PER_TILE = 12000, ARCS_PER_TILE = 4, ARCS_PER_NODE = 40, LEAST_TILES = 1 << 17 };
+enum { MOST_ARCS = 1 << 28 };
+enum { DENSE_DEGREE = 26 };
 #define GONE UINT64_MAX
 
 enum { PRICE_UNIT = 256, MOST_LEVELS = 1 << 22 };
@@ -41,18 +43,22 @@ typedef struct contraction {
 
 /* Adding the level spreads contraction evenly over the map. The low half breaks ties without a
  * pattern, and differs for each node. */
-static void set_key(contraction *c, uint32_t node, standing now) {
+static uint64_t key_of(uint32_t node, standing now) {
     uint32_t scrambled = node * 0x9E3779B1U;
     scrambled = (scrambled ^ scrambled >> 15) * 0x85EBCA6BU;
-    c->standings[node] = now;
-    c->keys[node] = ((uint64_t)now.level * PRICE_UNIT + now.price) << 32 | scrambled;
+    return ((uint64_t)now.level * PRICE_UNIT + now.price) << 32 | scrambled;
 }
 
-static bool is_lowest(const contraction *c, uint32_t node) {
+static void set_key(contraction *c, uint32_t node, standing now) {
+    c->standings[node] = now;
+    c->keys[node] = key_of(node, now);
+}
+
+static bool is_lowest(const contraction *c, uint32_t node, uint64_t key) {
     for (int side = 0; side < c->graph->sides; side++) {
         tw_arc_span span = tw_graph_arcs(c->graph, node, side);
         for (uint32_t i = 0; i < span.count; i++)
-            if (c->keys[span.arcs[i].node] < c->keys[node])
+            if (c->keys[span.arcs[i].node] < key)
                 return false;
     }
     return true;
@@ -154,12 +160,22 @@ static tw_status contract(contraction *c, const tw_verdict *verdict) {
     return TW_OK;
 }
 
+/* Most nodes are put back, so only those that stay the lowest get a thorough look. */
+static void judge(const contraction *c, tw_witnesses *witnesses, tw_verdict *verdict) {
+    double harm = tw_judge(witnesses, c->graph, c->leaving, false, verdict);
+    verdict->price = (uint32_t)(TW_MIN(harm, 1e6) * PRICE_UNIT);
+    standing now = {c->standings[verdict->node].level, verdict->price};
+    verdict->accepted = is_lowest(c, verdict->node, key_of(verdict->node, now));
+    if (verdict->accepted)
+        tw_judge(witnesses, c->graph, c->leaving, true, verdict);
+}
+
 static void judge_job(void *argument, int job) {
     contraction *c = argument;
     uint32_t share = c->batch_count / 32 + 1;
     for (uint32_t i; (i = (uint32_t)tw_atomic_add(&c->claimed, share)) < c->batch_count;)
         for (uint32_t end = TW_MIN(i + share, c->batch_count); i < end; i++)
-            tw_judge(c->witnesses[job], c->graph, c->leaving, &c->batch[i]);
+            judge(c, c->witnesses[job], &c->batch[i]);
 }
 
 static size_t marks_needed(const tw_graph *graph, uint32_t node) {
@@ -187,9 +203,8 @@ static tw_status run_batch(contraction *c, const uint32_t *nodes, uint32_t count
         uint32_t node = verdict->node;
         c->leaving[node] = 0;
         c->work += verdict->work;
-        uint32_t price = (uint32_t)(TW_MIN(verdict->price, 1e6) * PRICE_UNIT);
-        set_key(c, node, (standing){c->standings[node].level, price});
-        if (is_lowest(c, node))
+        set_key(c, node, (standing){c->standings[node].level, verdict->price});
+        if (verdict->accepted)
             TW_TRY(contract(c, verdict));
     }
     return TW_OK;
@@ -203,7 +218,7 @@ static uint32_t choose(contraction *c) {
         if (c->keys[node] == GONE)
             continue;
         c->remaining[kept++] = node;
-        if (is_lowest(c, node))
+        if (is_lowest(c, node, c->keys[node]))
             c->chosen[chosen++] = node;
     }
     c->remaining_count = kept;
@@ -214,11 +229,20 @@ static uint32_t choose(contraction *c) {
 static bool is_within_budget(const contraction *c, size_t tiles) {
     uint64_t scale = TW_MAX(tiles, LEAST_TILES);
     uint64_t arcs = c->graph->arc_count + c->hierarchy->arcs.count + c->graph->ways.pairs.count;
-    return c->work < scale * WORK_PER_TILE && arcs < TW_MIN(scale * ARCS_PER_TILE, 1U << 30);
+    uint64_t most_arcs = scale * ARCS_PER_TILE + (uint64_t)c->graph->node_count * ARCS_PER_NODE;
+    return c->work < scale * WORK_PER_TILE && arcs < TW_MIN(most_arcs, MOST_ARCS);
 }
 
-static tw_status run_rounds(contraction *c, size_t tiles) {
+/* Then a table is cheaper to fill than further nodes are to contract. */
+static bool is_dense(const contraction *c) {
+    return c->graph->arc_count >
+           tw_list_number(c->graph->sides, c->remaining_count, 0) * DENSE_DEGREE;
+}
+
+static tw_status run_rounds(contraction *c, size_t tiles, uint32_t most_tabled) {
     for (uint32_t count; (count = choose(c)) > 0;) {
+        if (c->remaining_count <= most_tabled && is_dense(c))
+            return TW_OK;
         for (uint32_t done = 0; done < count; done += c->batch_count) {
             if (!is_within_budget(c, tiles))
                 return TW_OK;
@@ -227,7 +251,7 @@ static tw_status run_rounds(contraction *c, size_t tiles) {
             double share = (double)c->ranked / c->graph->node_count, late = share * share;
             late *= late;
             late *= late;
-            TW_TRY(tw_report_progress(c->searcher, 0.05 + 0.3 * share + 0.5 * late * late));
+            TW_TRY(tw_report_progress(c->searcher, 0.05 + 0.3 * share + 0.4 * late * late));
         }
     }
     return TW_OK;
@@ -248,7 +272,7 @@ static tw_status finish(contraction *c) {
     return TW_OK;
 }
 
-static tw_status run(contraction *c, size_t tiles) {
+static tw_status run(contraction *c, size_t tiles, uint32_t most_tabled) {
     const tw_allocator *allocator = c->graph->allocator;
     tw_hierarchy *hierarchy = c->hierarchy;
     uint32_t count = c->graph->node_count;
@@ -274,17 +298,20 @@ static tw_status run(contraction *c, size_t tiles) {
         c->remaining[node] = node;
     }
     c->remaining_count = count;
-    TW_TRY(run_rounds(c, tiles));
-    return finish(c);
+    TW_TRY(run_rounds(c, tiles, most_tabled));
+    TW_TRY(finish(c));
+    tw_free(allocator, c->graph->pool.items);
+    c->graph->pool = (tw_arcs){0};
+    return TW_OK;
 }
 
-tw_status tw_contract(tw_searcher *searcher, tw_graph *graph, size_t tiles,
+tw_status tw_contract(tw_searcher *searcher, tw_graph *graph, size_t tiles, uint32_t most_tabled,
                       tw_hierarchy *hierarchy) {
     contraction c = {.searcher = searcher,
                      .graph = graph,
                      .hierarchy = hierarchy,
                      .jobs = tw_team_width(&searcher->team)};
-    tw_status status = run(&c, tiles);
+    tw_status status = run(&c, tiles, most_tabled);
     void *blocks[] = {c.keys,   c.standings,   c.leaving,        c.remaining,
                       c.chosen, c.marks.items, c.shortcuts.items};
     for (size_t i = 0; i < TW_COUNT_OF(blocks); i++)

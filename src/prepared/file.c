@@ -184,15 +184,14 @@ static tw_status check_subject(tw_prepared *index, tw_error *error) {
     return TW_OK;
 }
 
-/* Arcs must lead upward, or stay among top nodes that have no table, so that searches end. */
+/* Arcs must lead upward, or stay among the top nodes, so that searches end. */
 static bool are_arcs_sound(const tw_prepared *index) {
     size_t lists = tw_list_number(index->sides, index->node_count, 0);
     bool sound = tw_word(index->first[lists]) == index->arc_count;
     for (size_t i = 0; i < lists; i++)
         sound &= tw_word(index->first[i]) <= tw_word(index->first[i + 1]);
     for (uint32_t node = 0; sound && node < index->node_count; node++) {
-        uint32_t lowest =
-            index->flags & TW_INDEX_NO_TABLE ? TW_MIN(node + 1, index->first_top) : node + 1;
+        uint32_t lowest = TW_MIN(node + 1, index->first_top);
         const uint32_t *arc = tw_index_arcs(index, node, 0, index->wide).at;
         const uint32_t *end = tw_index_arcs(index, node, 1, index->wide).end;
         for (; arc < end; arc += TW_ARC_WORDS + index->wide)

@@ -74,8 +74,9 @@ tw_status tw_graph_merge(tw_graph *graph, uint32_t node, int side, uint32_t drop
 void tw_graph_empty_list(tw_graph *graph, uint32_t node, int side);
 
 /* Contracts the graph on the searcher's threads. `tiles` scales the budgets of work and memory.
- * Destroy the hierarchy after a failure too. */
-tw_status tw_contract(tw_searcher *searcher, tw_graph *graph, size_t tiles,
+ * Up to `most_tabled` nodes may be left as the core within those budgets. Destroy the hierarchy
+ * after a failure too. */
+tw_status tw_contract(tw_searcher *searcher, tw_graph *graph, size_t tiles, uint32_t most_tabled,
                       tw_hierarchy *hierarchy);
 void tw_hierarchy_destroy(tw_hierarchy *hierarchy, const tw_allocator *allocator);
 

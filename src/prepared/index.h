@@ -6,14 +6,14 @@
 #include "prepared/graph.h"
 #include "prepared/ground.h"
 
-#define TW_MAX_NODES (1U << 24)
+#define TW_MAX_NODES (1U << 23)
 #define TW_MAX_TABLE 4096U
 
 enum {
     TW_INDEX_SYMMETRIC = 1, /* one list of arcs for each node, and half a table */
     TW_INDEX_WIDE = 2,      /* costs are doubles, not floats */
     TW_INDEX_WHOLE = 4,     /* costs are multiples of a half, so ties are exact */
-    TW_INDEX_NO_TABLE = 8,  /* the top nodes are not contracted, and are searched instead */
+    TW_INDEX_NO_TABLE = 8,  /* the top nodes are too many for a table, and are searched */
     TW_INDEX_AVERAGED = 16  /* see tw_is_averaged */
 };
 
@@ -31,7 +31,7 @@ struct tw_prepared {
     /* Sections of `words`. */
     uint32_t *tiles;  /* of each node, as y x width + x */
     uint32_t *first;  /* the first arc of each side of each node, and the end of the last */
-    uint32_t *arcs;   /* to later nodes */
+    uint32_t *arcs;   /* to later nodes, or between top nodes */
     uint32_t *pairs;  /* see way.h */
     uint32_t *places; /* of each top node in the table, so that near nodes share cache lines */
     uint32_t *table;  /* the costs between all top nodes */
@@ -97,6 +97,10 @@ static TW_INLINE tw_tile tw_tile_of_node(const tw_prepared *index, uint32_t node
     uint32_t number = tw_word(index->tiles[node]);
     uint32_t width = (uint32_t)index->rules->map->layout.width;
     return (tw_tile){(int32_t)(number % width), (int32_t)(number / width)};
+}
+
+static TW_INLINE tw_point tw_point_of_node(const tw_prepared *index, uint32_t node) {
+    return tw_point_of_tile(&index->rules->map->layout, tw_tile_of_node(index, node));
 }
 
 /* Where a top node's costs lie in the table. */

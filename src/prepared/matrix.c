@@ -91,9 +91,10 @@ static tw_status fill_row(const matrix *m, tw_climber *climber, tw_tile start, d
     bool open = tw_is_open(index->rules, cell);
     if (open) {
         tw_climb_from(climber, index, cell, 0);
+        tw_thin_gates(climber, index, 0);
         label_gates(m, climber);
         if (index->flags & TW_INDEX_NO_TABLE)
-            TW_TRY(tw_search_top(climber, index, NULL, NULL, NULL));
+            TW_TRY(tw_search_top(climber, index, NULL, TW_NO_CELL, NULL, NULL));
     }
     for (size_t i = 0, entry = 0; i < m->target_count; entry = m->targets[i++].end) {
         double least = INFINITY;

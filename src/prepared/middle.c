@@ -105,7 +105,8 @@ static tw_status label_all(labelling *l, tw_searcher *searcher, size_t budget) {
     tw_summit *summit = l->summit;
     const tw_allocator *allocator = l->graph->allocator;
     if (!l->costs || !l->hubs || !l->candidates || !l->gates ||
-        !TW_PUSH(allocator, &summit->first, 0) || !TW_RESERVE(allocator, &summit->arcs, 1))
+        !TW_PUSH(allocator, &summit->first, 0) ||
+        !TW_RESERVE(allocator, &summit->arcs, budget + budget / 16 + 1))
         return TW_ERROR_MEMORY;
     for (uint32_t node = 0; node < l->graph->node_count; node++)
         l->costs[node] = INFINITY;

@@ -2,6 +2,9 @@
 #include "base/error.h"
 #include "prepared/prepared.h"
 #include "prepared/unpack.h"
+#include "search/estimate.h"
+
+enum { MANY_CROSSINGS = 1500 };
 
 /* Where the cheapest path leaves the labels of each end; TW_NO_NODE if it is a single bend. */
 typedef struct meeting {
@@ -18,14 +21,13 @@ static void meet_below(const tw_climber *climbers, meeting *best) {
     }
 }
 
-/* Finds the best row of the table first, so that the inner loop has no branch. */
-static TW_INLINE void meet_in_table(const tw_prepared *index, const tw_climber *climbers,
-                                    meeting *best, bool wide) {
-    const tw_gate *outs = climbers[1].gates, *best_in = NULL;
-    uint32_t count = climbers[1].gate_count;
+/* Finds the best of some gates from the start first, so that the inner loop has no branch. */
+static TW_INLINE void cross_table(const tw_prepared *index, const tw_gate *ins, uint32_t in_count,
+                                  const tw_climber *goal, meeting *best, bool wide) {
+    const tw_gate *outs = goal->gates, *best_in = NULL;
+    uint32_t count = goal->gate_count;
     double best_rest = 0;
-    for (uint32_t i = 0; i < climbers[0].gate_count; i++) {
-        const tw_gate *in = &climbers[0].gates[i];
+    for (const tw_gate *in = ins; in < ins + in_count; in++) {
         double rest = INFINITY;
         for (uint32_t j = 0; j < count; j++) {
             double cost = tw_table_cost(index, in->place, outs[j].place, wide) + outs[j].cost;
@@ -42,17 +44,55 @@ static TW_INLINE void meet_in_table(const tw_prepared *index, const tw_climber *
             *best = (meeting){best->cost, {best_in->node, outs[j].node}};
 }
 
+static void meet_in_table(const tw_prepared *index, const tw_gate *ins, uint32_t in_count,
+                          const tw_climber *goal, meeting *best) {
+    if (index->wide)
+        cross_table(index, ins, in_count, goal, best, true);
+    else
+        cross_table(index, ins, in_count, goal, best, false);
+}
+
+/* Sets the bounds of one end's gates, and returns the gate with the lowest. */
+static const tw_gate *bound_gates(const tw_prepared *index, tw_climber *climber, int side,
+                                  tw_cell far_end) {
+    tw_walk walk = tw_ground_walk(&index->ground, side);
+    tw_target target = tw_target_of(&walk, far_end);
+    const tw_gate *lowest = climber->gates;
+    for (tw_gate *gate = climber->gates; gate < climber->gates + climber->gate_count; gate++) {
+        gate->bound = gate->cost + tw_estimate(&walk, &target, tw_point_of_node(index, gate->node));
+        lowest = gate->bound < lowest->bound ? gate : lowest;
+    }
+    return lowest;
+}
+
+/* Tries the most promising gate, then drops those that cannot beat it. */
+static void narrow_gates(const tw_prepared *index, tw_climber *climbers, const tw_cell ends[2],
+                         meeting *best) {
+    meet_in_table(index, bound_gates(index, &climbers[0], 0, ends[1]), 1, &climbers[1], best);
+    bound_gates(index, &climbers[1], 1, ends[0]);
+    for (int side = 0; side < 2; side++) {
+        tw_gate *gates = climbers[side].gates;
+        uint32_t kept = 0;
+        for (uint32_t i = 0; i < climbers[side].gate_count; i++) {
+            gates[kept] = gates[i];
+            kept += gates[i].bound * index->tie < best->cost;
+        }
+        climbers[side].gate_count = kept;
+        tw_thin_gates(&climbers[side], index, side);
+    }
+}
+
 static tw_status meet(const tw_prepared *index, tw_climber *climbers, const tw_cell ends[2],
                       meeting *best) {
     for (int side = 0; side < 2; side++)
         tw_climb_from(&climbers[side], index, ends[side], side);
     meet_below(climbers, best);
-    if (index->wide)
-        meet_in_table(index, climbers, best, true);
-    else
-        meet_in_table(index, climbers, best, false);
+    if (climbers[0].gate_count * climbers[1].gate_count > MANY_CROSSINGS)
+        narrow_gates(index, climbers, ends, best);
+    meet_in_table(index, climbers[0].gates, climbers[0].gate_count, &climbers[1], best);
     if (index->flags & TW_INDEX_NO_TABLE) {
-        TW_TRY(tw_search_top(&climbers[0], index, &climbers[1], &best->cost, &best->nodes[0]));
+        TW_TRY(tw_search_top(&climbers[0], index, &climbers[1], ends[1], &best->cost,
+                             &best->nodes[0]));
         best->nodes[1] = best->nodes[0];
     }
     return TW_OK;
@@ -84,9 +124,15 @@ static tw_status chain_climb(tw_index_scratch *scratch, const tw_prepared *index
     return TW_OK;
 }
 
-/* The lower of two top nodes takes its best arc, until they are the same. */
+/* The lower of two top nodes takes its best arc, until they are the same. Rounding in the table
+ * could lead many such choices astray, in which case the query is left to a search. */
 static tw_status chain_top(tw_index_scratch *scratch, const tw_prepared *index, uint32_t nodes[2]) {
-    for (uint32_t gap = 0; nodes[0] != nodes[1];) {
+    if (nodes[0] == nodes[1])
+        return TW_OK;
+    double allowance = tw_table_cost(index, tw_place_of(index, nodes[0], 0),
+                                     tw_place_of(index, nodes[1], 1), index->wide) *
+                       (1 + 0x1p-21);
+    for (uint32_t gap = 0, hops = 0; nodes[0] != nodes[1]; hops++) {
         int side = nodes[1] < nodes[0];
         tw_place far = tw_place_of(index, nodes[!side], !side);
         tw_stored_arcs arcs = tw_index_arcs(index, nodes[side], side, index->wide);
@@ -99,7 +145,10 @@ static tw_status chain_top(tw_index_scratch *scratch, const tw_prepared *index, 
             best = cost < least ? arcs.at : best;
             least = TW_MIN(cost, least);
         }
-        if (!best)
+        if (!best || hops > index->top_count)
+            return TW_ERROR_UNSUPPORTED;
+        allowance -= tw_load_cost(best + TW_ARC_COST, index->wide);
+        if (allowance < 0)
             return TW_ERROR_UNSUPPORTED;
         TW_TRY(insert(scratch, index, gap, best, side));
         gap = side ? gap : newest_piece(scratch);
@@ -121,7 +170,7 @@ static tw_status list_tiles(tw_route *route, tw_index_scratch *scratch, const tw
     TW_TRY(chain_climb(scratch, index, 1, &best.nodes[1]));
     TW_TRY(chain_top(scratch, index, tops));
     TW_TRY(chain_climb(scratch, index, 0, &best.nodes[0]));
-    tw_point first_node = tw_point_of_tile(&map->layout, tw_tile_of_node(index, best.nodes[0]));
+    tw_point first_node = tw_point_of_node(index, best.nodes[0]);
     return tw_unpack(route, index, scratch, first_node, goal);
 }
 

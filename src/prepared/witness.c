@@ -6,6 +6,8 @@
 #include <math.h>
 
 enum { LANES = TW_WITNESS_LANES };
+/* Nodes with more neighbours than these get shorter witnesses, since the work grows as a cube. */
+enum { MOST_FOR_THREE_STEPS = 200, MOST_FOR_TWO_STEPS = 300 };
 
 typedef struct trial {
     tw_witnesses *witnesses;
@@ -15,6 +17,7 @@ typedef struct trial {
     tw_arc_span ins, outs;
     uint32_t *marks;
     double tie;
+    bool thorough;
     uint64_t work;
 } trial;
 
@@ -35,7 +38,8 @@ static TW_INLINE uint32_t row_for(const trial *t, uint32_t node) {
     row = w->row_count++;
     w->row_of[node] = (uint16_t)row;
     w->nodes[row] = node;
-    memcpy(w->rows[row], w->rows[0], sizeof w->rows[0]);
+    tw_clear_lanes(w->rows[row]);
+    tw_clear_lanes(w->rows[row] + TW_LANES);
     return row;
 }
 
@@ -49,28 +53,25 @@ static TW_INLINE void step_from(trial *t, uint32_t source, uint32_t lane) {
     t->work += outs.count;
 }
 
-/* The costs of `node` after one more step into it. */
-static TW_INLINE void step_into(trial *t, uint32_t node, double *restrict costs) {
+/* Lowers `costs` to what one more step into `node` gives. */
+static TW_INLINE void step_into(trial *t, uint32_t node, double *costs) {
     const tw_witnesses *w = t->witnesses;
     tw_arc_span ins = tw_graph_arcs(t->graph, node, 1);
-    double best[LANES];
-    memcpy(best, w->rows[w->row_of[node]], sizeof best);
+    tw_lanes low, high;
+    tw_clear_lanes(low);
+    tw_clear_lanes(high);
     for (uint32_t i = 0; i < ins.count; i++) {
         const double *before = w->rows[w->row_of[ins.arcs[i].node]];
-        double step = ins.arcs[i].cost;
-        for (int lane = 0; lane < LANES; lane++) {
-            double cost = before[lane] + step;
-            best[lane] = TW_MIN(best[lane], cost);
-        }
+        tw_relax_lanes(low, before, ins.arcs[i].cost);
+        tw_relax_lanes(high, before + TW_LANES, ins.arcs[i].cost);
     }
-    memcpy(costs, best, sizeof best);
+    tw_relax_lanes(costs, low, 0);
+    tw_relax_lanes(costs + TW_LANES, high, 0);
     t->work += ins.count;
 }
 
 static TW_INLINE void improve(trial *t, uint32_t row) {
-    double costs[LANES];
-    step_into(t, t->witnesses->nodes[row], costs);
-    memcpy(t->witnesses->rows[row], costs, sizeof costs);
+    step_into(t, t->witnesses->nodes[row], t->witnesses->rows[row]);
 }
 
 /* Marks the rows of the matrix from `base` on. The last source is the node itself, which shows the
@@ -81,9 +82,8 @@ static TW_INLINE void judge_sources(trial *t, uint32_t base, uint32_t lanes, int
     w->row_count = 1;
     for (uint32_t lane = 0; lane < lanes; lane++)
         step_from(t, base + lane < ins ? t->ins.arcs[base + lane].node : t->node, lane);
-    for (int pass = 2; pass < depth; pass++)
-        for (uint32_t row = 1; row < w->row_count; row++)
-            improve(t, row);
+    for (uint32_t row = 1; depth > 2 && row < w->row_count; row++)
+        improve(t, row);
     double costs[LANES];
     for (uint32_t j = t->graph->sides == 1 ? base + 1 : 0; j < outs; j++) {
         tw_arc out = t->outs.arcs[j];
@@ -97,6 +97,7 @@ static TW_INLINE void judge_sources(trial *t, uint32_t base, uint32_t lanes, int
                               (t->ins.arcs[i].node != out.node)
                         : !(around[lane] * t->tie < out.cost);
     }
+    memcpy(costs, w->rows[0], sizeof costs);
     step_into(t, t->node, costs);
     for (uint32_t lane = 0, i = base; lane < lanes && i < ins; lane++, i++)
         t->marks[i * (outs + 1) + outs] = !(costs[lane] * t->tie < t->ins.arcs[i].cost);
@@ -132,7 +133,9 @@ static double tally(const trial *t) {
 
 static TW_INLINE void judge(trial *t) {
     uint32_t sources = t->ins.count + (t->graph->sides == 2);
-    int depth = sources > 300 ? 1 : sources > 200 ? 2 : 3;
+    int depth = sources > MOST_FOR_TWO_STEPS                     ? 1
+                : sources > MOST_FOR_THREE_STEPS || !t->thorough ? 2
+                                                                 : 3;
     for (uint32_t base = 0; base < sources; base += LANES)
         judge_sources(t, base, TW_MIN(sources - base, LANES), depth);
 }
@@ -141,8 +144,8 @@ TW_TARGET_AVX2 static void judge_avx2(trial *t) {
     judge(t);
 }
 
-void tw_judge(tw_witnesses *witnesses, const tw_graph *graph, const uint8_t *leaving,
-              tw_verdict *verdict) {
+double tw_judge(tw_witnesses *witnesses, const tw_graph *graph, const uint8_t *leaving,
+                bool thorough, tw_verdict *verdict) {
     trial t = {.witnesses = witnesses,
                .graph = graph,
                .leaving = leaving,
@@ -150,11 +153,12 @@ void tw_judge(tw_witnesses *witnesses, const tw_graph *graph, const uint8_t *lea
                .ins = tw_graph_arcs(graph, verdict->node, 1),
                .outs = tw_graph_arcs(graph, verdict->node, 0),
                .marks = verdict->marks,
+               .thorough = thorough,
                .tie = graph->whole ? 1 : TW_DOUBLE_TIE};
     if (tw_has_avx2())
         judge_avx2(&t);
     else
         judge(&t);
-    verdict->price = tally(&t);
-    verdict->work = t.work + (uint64_t)t.ins.count * t.outs.count;
+    verdict->work += t.work + (uint64_t)t.ins.count * t.outs.count;
+    return tally(&t);
 }

@@ -3,8 +3,9 @@
 #define TW_PREPARED_WITNESS_H
 
 #include "prepared/graph.h"
+#include "prepared/lanes.h"
 
-enum { TW_WITNESS_LANES = 8, TW_WITNESS_ROWS = 4096 };
+enum { TW_WITNESS_LANES = 2 * TW_LANES, TW_WITNESS_ROWS = 4096 };
 
 /* One thread's memory. It searches from eight neighbours at once: a row holds the costs from each
  * of them to one node. */
@@ -22,14 +23,16 @@ typedef struct tw_verdict {
     uint32_t node;
     uint32_t *marks;
     uint64_t work;
-    double price; /* the harm that contracting it now would do; about 1 for each level too early */
+    uint32_t price;
+    bool accepted;
 } tw_verdict;
 
 /* NULL if memory runs out. */
 tw_witnesses *tw_witnesses_create(const tw_graph *graph);
-/* Fills in a verdict that has its node and room for its marks. Nodes that are `leaving` and have a
- * lower number will be gone first, so they serve as no witness. */
-void tw_judge(tw_witnesses *witnesses, const tw_graph *graph, const uint8_t *leaving,
-              tw_verdict *verdict);
+/* Fills in a verdict's marks and adds to its work. Returns the harm that contracting its node now
+ * would do, in levels of the hierarchy. Nodes that are `leaving` and have a lower number will be
+ * gone first, so they serve as no witness. */
+double tw_judge(tw_witnesses *witnesses, const tw_graph *graph, const uint8_t *leaving,
+                bool thorough, tw_verdict *verdict);
 
 #endif
