@@ -54,6 +54,13 @@ def test_walls_of_every_kind():
     assert costs.mask.sum() == blocked.mask.sum() == 1
 
 
+def test_a_masked_value_in_an_edit_is_a_wall():
+    ground, heights = tileway.Map(shape=(1, 3)), np.ma.masked_equal([-9999, 4], -9999)
+    ground.set_height([(0, 0), (0, 1)], heights)
+    ground.set_height((0, 2), heights[0])
+    np.testing.assert_array_equal(ground.heights, [[np.nan, 4, np.nan]])
+
+
 def test_rows_come_first():
     ground = tileway.Map(blocked=[[0, 1, 0], [0, 0, 0]])
     assert ground.shape == (2, 3)

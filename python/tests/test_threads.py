@@ -114,6 +114,20 @@ def test_ctrl_c_stops_a_long_call(call, threads):
     assert ground.path((0, 0), (0, 1)).cost == 0.5
 
 
+@pytest.mark.parametrize("threads", [1, 2])
+def test_one_long_search_can_be_cancelled(threads):
+    def cancel(_):
+        raise Enough
+
+    ground = tileway.Map(np.tile(COSTS, (5, 5)), threads=threads)
+    for algorithm in ("auto", "dp", "astar", "bidirectional", "parallel"):
+        with pytest.raises(Enough):
+            ground.path((0, 0), (1499, 1499), algorithm=algorithm, progress=cancel)
+    with pytest.raises(Enough):
+        ground.field(to=(0, 0), progress=cancel)
+    assert ground.field(to=(0, 0), budget=9).cost_at((0, 1)) == COSTS[0, 0]
+
+
 def test_a_callback_may_search_but_not_edit():
     ground = tileway.Map(COSTS)
 

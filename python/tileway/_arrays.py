@@ -35,6 +35,13 @@ def plain_layers(*layers: ArrayLike | None) -> list[NDArray[Any] | None]:
     return arrays
 
 
+def mask_as_nan(values: ArrayLike) -> ArrayLike:
+    """The values of an edit, in which a masked one means a wall."""
+    if isinstance(values, np.ndarray) and isinstance(values, np.ma.MaskedArray):
+        return np.where(np.ma.getmaskarray(values), np.nan, values.data)
+    return values
+
+
 def terrain_table(costs: Any) -> Floats:
     """A factor for each terrain type. Types that a mapping leaves out are blocked."""
     if not isinstance(costs, Mapping):

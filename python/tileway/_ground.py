@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _core
+from ._arrays import mask_as_nan
 from ._types import Floats, Grid, Tile, Tiles, Values, Wrap
 
 _DIRECTIONS = {
@@ -123,19 +124,19 @@ class Ground(_core.Rules):
         Like the other setters, it takes a tile, several or a mask, with one value or one for
         each. If a tile or a value is refused, nothing changes.
         """
-        self._world.edit(_core.TW_LAYER_BLOCKED, tiles, blocked)
+        self._world.edit(_core.TW_LAYER_BLOCKED, tiles, mask_as_nan(blocked))
 
     def set_cost(self, tiles: Tiles, cost: ArrayLike) -> None:
         """Change tiles' costs. Infinity or NaN blocks a tile until it is given a cost again."""
-        self._world.edit(_core.TW_LAYER_COST, tiles, cost)
+        self._world.edit(_core.TW_LAYER_COST, tiles, mask_as_nan(cost))
 
     def set_height(self, tiles: Tiles, height: ArrayLike) -> None:
         """Change tiles' heights. Infinity or NaN blocks a tile until it is given one again."""
-        self._world.edit(_core.TW_LAYER_HEIGHT, tiles, height)
+        self._world.edit(_core.TW_LAYER_HEIGHT, tiles, mask_as_nan(height))
 
     def set_terrain(self, tiles: Tiles, terrain: ArrayLike) -> None:
         """Change tiles' terrain types, 0 to 255."""
-        self._world.edit(_core.TW_LAYER_TERRAIN, tiles, terrain)
+        self._world.edit(_core.TW_LAYER_TERRAIN, tiles, mask_as_nan(terrain))
 
     def set_edge(self, a: Tile, b: Tile, cost: float = math.inf, *, both_ways: bool = True) -> None:
         """Set the extra cost of crossing from `a` to its neighbour `b`.

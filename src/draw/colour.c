@@ -1,6 +1,6 @@
 #include "draw/colour.h"
 
-#include <stdlib.h>
+#include "base/compiler.h"
 
 #define RAMP_STOPS 5
 
@@ -33,19 +33,16 @@ tw_colour tw_ink_on(tw_colour background) {
     return brightness > 1400 ? COLOUR_INK : COLOUR_PAPER;
 }
 
+/* The colour cube's levels are 40 apart. Rounding each channel's distance below the brightest,
+ * and not the channel itself, keeps a ramp's hue from flickering. */
 int tw_terminal_colour(tw_colour colour) {
     int channels[3] = {(int)(colour >> 16), (int)(colour >> 8 & 255), (int)(colour & 255)};
-    int grey = (channels[0] + channels[1] + channels[2] - 9) / 30;
-    grey = grey > 23 ? 23 : grey;
+    int high = TW_MAX(channels[0], TW_MAX(channels[1], channels[2]));
+    int low = TW_MIN(channels[0], TW_MIN(channels[1], channels[2]));
+    if (high - low < 24)
+        return 232 + TW_MIN(23, (high + low) / 20);
     int cube = 0;
-    int cube_error = 0;
-    int grey_error = 0;
-    for (int i = 0; i < 3; i++) {
-        int level = channels[i] < 48 ? 0 : channels[i] < 115 ? 1 : (channels[i] - 35) / 40;
-        cube = cube * 6 + level;
-        cube_error += abs(channels[i] - (level ? 55 + 40 * level : 0));
-        grey_error += abs(channels[i] - (8 + 10 * grey));
-    }
-    /* A faint tint says more than an exact brightness. */
-    return 2 * grey_error < cube_error + 12 ? 232 + grey : 16 + cube;
+    for (int i = 0; i < 3; i++)
+        cube = cube * 6 + TW_MAX(0, (high - 35) / 40 - (high - channels[i] + 20) / 40);
+    return 16 + cube;
 }

@@ -39,7 +39,7 @@ void tw_ramp_colours(tw_ramp ramp, tw_colour colours[RAMP_LEVELS]);
 tw_colour tw_terrain_colour(int type);
 /* Dark or light, whichever can be read on `background`. */
 tw_colour tw_ink_on(tw_colour background);
-/* The nearest of a terminal's 256 colours. */
+/* Its match among a terminal's 256 colours. */
 int tw_terminal_colour(tw_colour colour);
 
 #endif

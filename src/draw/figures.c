@@ -164,11 +164,8 @@ static void draw_path(const drawing *on, double width, tw_colour colour) {
         tw_point next = tw_layout_centre(on->layout, path.tiles[i]);
         tw_point run = point_along(to, from, -1);
         tw_point step = point_along(next, to, -1);
-        int seam =
-            fabs(step.x) + fabs(step.y) > 2.1 * on->scale ||
-                    (on->view->map.wrap && fmax(fabs(step.x), fabs(step.y)) > 1.1 * on->scale)
-                ? direction_between(on->view, path.tiles[i - 1], path.tiles[i])
-                : -1;
+        bool leaps = fmax(fabs(step.x), fabs(step.y)) > 1.1 * on->scale;
+        int seam = leaps ? direction_between(on->view, path.tiles[i - 1], path.tiles[i]) : -1;
         if (seam >= 0) {
             tw_point way = tw_layout_direction(on->layout, seam);
             canvas->line(canvas, from, to, width, colour);

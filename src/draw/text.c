@@ -24,9 +24,12 @@ static bool is_shifted(tw_grid grid, tw_tile tile) {
     return is_hex(grid) && (line & 1) == (grid == TW_HEX_ODD_R || grid == TW_HEX_ODD_Q);
 }
 
+static bool staggers_rows(tw_grid grid) {
+    return is_hex(grid) && !is_flat_topped(grid);
+}
+
 static int32_t columns_needed(tw_map_info map, int32_t tile_width) {
-    return map.width * tile_width +
-           (is_hex(map.grid) && !is_flat_topped(map.grid) ? tile_width / 2 : 0);
+    return map.width * tile_width + (staggers_rows(map.grid) ? tile_width / 2 : 0);
 }
 
 static int32_t lines_needed(tw_map_info map) {
@@ -151,7 +154,7 @@ static int32_t width_for_numbers(const tw_view *view) {
         tw_view_label(view, cell, label);
         longest = strlen(label) > longest ? strlen(label) : longest;
     }
-    bool needs_half = is_hex(view->map.grid) && !is_flat_topped(view->map.grid);
+    bool needs_half = staggers_rows(view->map.grid);
     return longest ? (int32_t)(longest + 1 + (needs_half && longest % 2 == 0)) : 0;
 }
 
@@ -168,8 +171,7 @@ static void write_page(page *on, uint8_t *figures, tw_terminal terminal) {
     on->numbers = width && fits(view->map, width, terminal);
     if (on->numbers)
         on->tile_width = width;
-    else if (fits(view->map, on->tile_width + 1, terminal) &&
-             columns_needed(view->map, 2) == 2 * view->map.width)
+    else if (fits(view->map, on->tile_width + 1, terminal) && !staggers_rows(view->map.grid))
         on->tile_width++;
     on->text.picture.width = columns_needed(view->map, on->tile_width);
     on->text.picture.height = lines_needed(view->map);
