@@ -3,6 +3,8 @@
 
 #include <structmember.h>
 
+#define TILES_BETWEEN_SIGNAL_CHECKS (1 << 21)
+
 bool begin_field_call(Call *call, Field *field, Access access, int threads) {
     if (!begin_call(call, field->owner->world, access, threads))
         return false;
@@ -98,10 +100,17 @@ static PyObject *field_read(Field *self, PyObject *want_moves) {
     Call call;
     if (!array || !begin_field_call(&call, self, ACCESS_SHARED, 0))
         return result_if(false, array);
-    release_interpreter(&call);
-    tw_status status =
-        tw_field_read(self->field, (tw_tile){0, 0}, (size_t)world->width * (size_t)world->height,
-                      moves ? NULL : data_of(array), moves ? data_of(array) : NULL, &call.error);
+    const int32_t band = 1 + TILES_BETWEEN_SIGNAL_CHECKS / world->width;
+    tw_status status = TW_OK;
+    for (int32_t y = 0; y < world->height && status == TW_OK && PyErr_CheckSignals() == 0;
+         y += band) {
+        void *rows = PyArray_GETPTR1((PyArrayObject *)array, y);
+        size_t count = (size_t)Py_MIN(band, world->height - y) * (size_t)world->width;
+        release_interpreter(&call);
+        status = tw_field_read(self->field, (tw_tile){0, y}, count, moves ? NULL : rows,
+                               moves ? rows : NULL, &call.error);
+        take_interpreter(&call);
+    }
     return result_if(end_call(&call, status), array);
 }
 

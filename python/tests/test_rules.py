@@ -118,6 +118,11 @@ def test_equally_cheap_paths(plain):
     assert np.argwhere(field.on_paths((0, 0))).tolist() == [list(t) for t in np.ndindex(3, 4)]
 
 
+def test_a_large_field_is_read_whole():
+    cost = tileway.Map(shape=(1500, 1501)).field(to=(0, 0)).cost
+    np.testing.assert_array_equal(cost, np.add.outer(np.arange(1500), np.arange(1501)))
+
+
 def test_movement_range(plain):
     field = plain.field(from_=(0, 0), budget=2, pass_only=[(0, 1)], blocked=[(1, 0)])
     tiles, costs = field.range()
