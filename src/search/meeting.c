@@ -5,6 +5,7 @@
 enum {
     MOST_ROUND = 1 << 15, /* cells a side; keeps progress reports frequent */
     ROUND_COST = 48,      /* of ending a round on two threads, in cells' worth of time */
+    SMALL_MAP = 1 << 13,  /* cells; no search there is worth a second thread */
     LEAST_SHARED_ROUND = 64,
     LONG_SEARCH = 512 /* cells a side before a sleeping thread is worth waking */
 };
@@ -112,7 +113,8 @@ static bool is_worth_sharing(const meeting *state) {
     tw_team *team = &state->searcher->team;
     if (state->second_thread != TW_THREAD_IF_LONG)
         return state->second_thread == TW_THREAD_FORCED;
-    if (state->round_end - state->round_start < LEAST_SHARED_ROUND)
+    if (state->round_end - state->round_start < LEAST_SHARED_ROUND ||
+        state->searcher->map->layout.cells < SMALL_MAP)
         return false;
     bool proved_long = state->round_end + 4 * (uint64_t)state->distance > LONG_SEARCH;
     return (proved_long || tw_team_is_awake(team)) && tw_team_width(team) > 1;
@@ -179,7 +181,8 @@ static uint64_t round_size(const meeting *state) {
     if (state->round_end == 0)
         return TW_MIN(state->distance / 2 + 1, MOST_ROUND);
     double done = (double)state->round_end;
-    double size = TW_MIN(sqrt(4 * ROUND_COST * done), done / 4 + 4);
+    bool small_map = state->searcher->map->layout.cells < SMALL_MAP;
+    double size = TW_MIN(sqrt(4 * ROUND_COST * done), small_map ? done / 4 + 4 : done + 8);
     return (uint64_t)TW_MIN(TW_MAX(size, done / 32), MOST_ROUND);
 }
 

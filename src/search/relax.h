@@ -9,6 +9,8 @@
  * reopen cells for them, and drops the last bits of priorities so that such paths tie. */
 #define ROUNDING_GAIN (1 + 0x1p-44)
 #define ROUNDING_BITS 14
+/* Cells of a corridor that are expanded without the queue. */
+#define LONGEST_WALK 16
 
 /* What a kernel is compiled for. With no directions it is the general one. */
 typedef struct kernel {
@@ -34,6 +36,8 @@ typedef struct context {
     uint32_t up, down;              /* per unit that the cell reached lies above or below */
     int32_t free_rise;
     uint32_t limit;
+    int longest_walk;
+    uint8_t not_back[8]; /* all directions but the opposite one */
 } context;
 
 static TW_INLINE context context_of(tw_search *search, kernel k) {
@@ -63,6 +67,9 @@ static TW_INLINE context context_of(tw_search *search, kernel k) {
         c.up = (uint32_t)(walk->backward ? pricing->down : pricing->up);
         c.down = (uint32_t)(walk->backward ? pricing->up : pricing->down);
     }
+    c.longest_walk = c.marks || c.hints ? 0 : LONGEST_WALK;
+    for (int d = 0; d < k.directions; d++)
+        c.not_back[d] = (uint8_t) ~(1 << tw_opposite(d, k.directions));
     for (int slanted = 0; k.whole && slanted < 2; slanted++) {
         uint32_t rate = (uint32_t)(slanted ? pricing->least_slanted : pricing->least_across);
         c.length[slanted] = (uint32_t)pricing->length[slanted] >> pricing->mean;
@@ -200,40 +207,93 @@ static TW_INLINE uint32_t whole_estimate(const uint32_t rates[2], int directions
     return cost;
 }
 
-static TW_INLINE tw_halt relax_whole(const context *c, kernel k, tw_cell cell, uint32_t label) {
-    tw_search *search = c->search;
-    uint32_t *labels = c->labels;
+/* A cell that has gained a label, on its way to the queue. */
+typedef struct arrival {
+    tw_cell cell;
+    int direction;
+    uint32_t sum;
+    tw_point point;
+} arrival;
+
+static TW_INLINE arrival step_on(const context *c, kernel k, arrival from, int direction) {
+    int32_t offset = c->layout.offset[direction];
+    return (arrival){from.cell + (tw_cell)offset, direction,
+                     from.sum + whole_step(c, k, from.cell, offset, direction),
+                     tw_point_plus(from.point, c->layout.delta[direction])};
+}
+
+static TW_INLINE void label_arrival(const context *c, arrival at) {
+    ((uint32_t *)c->labels)[at.cell] = ~at.sum;
+    tw_touch(c->search->labels, at.cell);
+}
+
+static TW_INLINE bool is_gain(const context *c, arrival at) {
+    return ~at.sum > ((const uint32_t *)c->labels)[at.cell];
+}
+
+/* Expands at once the cells that have a single way on, since the queue would cost more than the odd
+ * cell expanded too early. False if that leaves nothing to queue. */
+static TW_INLINE bool follow_corridor(const context *c, kernel k, arrival *at, uint32_t *expanded) {
+    if (!is_gain(c, *at)) /* an earlier walk may have come round a loop */
+        return false;
+    for (int walked = 0; walked < c->longest_walk; walked++) {
+        unsigned onward = c->moves[at->cell] & c->not_back[at->direction];
+        if (onward & (onward - 1))
+            break;
+        arrival next = step_on(c, k, *at, tw_lowest_bit(onward | 1U << (k.directions - 1)));
+        if (next.sum > c->limit)
+            break;
+        label_arrival(c, *at);
+        ++*expanded;
+        if (!onward || !is_gain(c, next))
+            return false;
+        *at = next;
+    }
+    return true;
+}
+
+static TW_INLINE tw_halt queue_gains(const context *c, kernel k, arrival here, unsigned gains,
+                                     uint32_t *walked) {
+    for (; gains; gains &= gains - 1) {
+        arrival next = step_on(c, k, here, tw_lowest_bit(gains));
+        if (TW_UNLIKELY(next.sum > c->limit)) {
+            if (next.sum > c->search->limit)
+                continue;
+            return TW_HALT_OVERFLOW;
+        }
+        if (walked && !follow_corridor(c, k, &next, walked))
+            continue;
+        uint32_t priority = next.sum;
+        if (c->guided)
+            priority += whole_estimate(c->ahead, k.directions, next.point, c->toward);
+        if (c->balanced)
+            priority += next.sum - whole_estimate(c->behind, k.directions, next.point, c->away);
+        label_arrival(c, next);
+        tw_queue_push(&c->search->queue, (uint64_t)priority << 32 | next.sum, next.cell);
+    }
+    return TW_HALT_PAUSED;
+}
+
+static TW_INLINE tw_halt relax_whole(const context *c, kernel k, tw_cell cell, uint32_t label,
+                                     uint32_t *expanded) {
+    const uint32_t *labels = (const uint32_t *)c->labels + cell;
     unsigned gains = 0;
     TW_UNROLL
     for (int d = k.directions - 1; d >= 0; d--) {
         ptrdiff_t offset = offset_of(c, k, d);
-        gains += gains + (label - whole_step(c, k, cell, offset, d) > (labels + cell)[offset]);
+        gains += gains + (label - whole_step(c, k, cell, offset, d) > labels[offset]);
     }
     gains &= c->moves[cell];
     if (!gains)
         return TW_HALT_PAUSED;
     if (TW_UNLIKELY(!reserve(c, k, 8)))
         return TW_HALT_NO_MEMORY;
-    for (tw_point origin = point_if_guided(c, cell); gains; gains &= gains - 1) {
-        int d = tw_lowest_bit(gains);
-        tw_cell next = cell + (tw_cell)c->layout.offset[d];
-        uint32_t sum = ~label + whole_step(c, k, cell, c->layout.offset[d], d);
-        if (TW_UNLIKELY(sum > c->limit)) {
-            if (sum > search->limit)
-                continue;
-            return TW_HALT_OVERFLOW;
-        }
-        tw_point point = tw_point_plus(origin, c->layout.delta[d]);
-        uint32_t priority = sum;
-        if (c->guided)
-            priority += whole_estimate(c->ahead, k.directions, point, c->toward);
-        if (c->balanced)
-            priority += sum - whole_estimate(c->behind, k.directions, point, c->away);
-        labels[next] = ~sum;
-        tw_touch(search->labels, next);
-        tw_queue_push(&search->queue, (uint64_t)priority << 32 | sum, next);
-    }
-    return TW_HALT_PAUSED;
+    arrival here = {cell, 0, ~label, point_if_guided(c, cell)};
+    /* In a maze's passages no two moves lie side by side. */
+    unsigned moves = c->moves[cell];
+    if (k.kind == TW_UNIFORM && k.directions > 4 && TW_UNLIKELY(!(moves & moves >> 1)))
+        return queue_gains(c, k, here, gains, expanded);
+    return queue_gains(c, k, here, gains, NULL);
 }
 
 #endif

@@ -15,7 +15,7 @@ void tw_search_begin(tw_search *search, tw_walk walk, tw_labels *labels) {
     search->balanced = false;
     search->goal = TW_NO_CELL;
     search->limit = INFINITY;
-    search->expanded = 0;
+    search->expanded = search->ahead = 0;
     tw_queue_clear(&search->queue);
 }
 
@@ -58,13 +58,15 @@ static tw_halt relax_irregular(tw_search *search, tw_cell cell) {
     return relax_any(&c, k.whole, cell);
 }
 
-static TW_INLINE tw_halt relax(const context *c, kernel k, tw_cell cell, uint64_t label) {
+static TW_INLINE tw_halt relax(const context *c, kernel k, tw_cell cell, uint64_t label,
+                               uint32_t *expanded) {
     if (!k.directions)
         return relax_any(c, k.whole, cell);
     if (TW_UNLIKELY(c->marks || c->hints) &&
         ((c->marks && c->marks[cell]) || (c->hints && c->hints[cell])))
         return relax_irregular(c->search, cell);
-    return k.whole ? relax_whole(c, k, cell, (uint32_t)label) : relax_real(c, k, cell, label);
+    return k.whole ? relax_whole(c, k, cell, (uint32_t)label, expanded)
+                   : relax_real(c, k, cell, label);
 }
 
 typedef enum verdict { EXPAND, SKIP, ARRIVED } verdict;
@@ -88,7 +90,7 @@ static TW_INLINE tw_halt expand(tw_search *search, uint32_t allowance, kernel k)
     const context c = context_of(search, k);
     const tw_labels labels = {.plane = c.labels};
     tw_halt halt = TW_HALT_PAUSED;
-    uint32_t expanded = 0;
+    uint32_t expanded = search->ahead;
     while (halt == TW_HALT_PAUSED && expanded < allowance) {
         tw_entry entry;
         if (!(k.whole ? tw_queue_pop(&search->queue, &entry)
@@ -101,9 +103,10 @@ static TW_INLINE tw_halt expand(tw_search *search, uint32_t allowance, kernel k)
         if (next == SKIP)
             continue;
         expanded++;
-        halt = next == ARRIVED ? TW_HALT_ARRIVED : relax(&c, k, entry.cell, label);
+        halt = next == ARRIVED ? TW_HALT_ARRIVED : relax(&c, k, entry.cell, label, &expanded);
     }
-    search->expanded += expanded;
+    search->ahead = expanded - TW_MIN(expanded, allowance);
+    search->expanded += expanded - search->ahead;
     return halt;
 }
 

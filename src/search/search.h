@@ -25,6 +25,7 @@ typedef struct tw_search {
     tw_cell goal; /* TW_NO_CELL to go on until exhausted */
     double limit; /* no greater sum gets a label */
     uint64_t expanded;
+    uint32_t ahead; /* cells expanded past the allowance, which the next call pays for */
     tw_queue queue;
 } tw_search;
 
