@@ -45,7 +45,7 @@ static tw_status accelerate_to(tw_leg *leg, tw_cell start, tw_cell goal) {
     tw_status status = TW_ERROR_UNSUPPORTED;
     if (!tw_jump_refusal(rules))
         status = tw_jump_path(leg->searcher, rules, start, goal, query->algorithm, &leg->effort);
-    if (status == TW_ERROR_UNSUPPORTED && leg->goals.count == 1)
+    if (status == TW_ERROR_UNSUPPORTED && leg->goals.count == 1 && leg->effort.algorithm == TW_AUTO)
         status = tw_sweep_path(leg->searcher, rules, start, goal, &leg->effort);
     if (status == TW_NO_PATH)
         tw_regions_note_waste(rules, (leg->effort.expanded - before) * CELLS_PER_JUMP);
@@ -168,6 +168,18 @@ static tw_status answer_at_once(const tw_leg *leg, tw_cell start) {
     return hopeless || tw_leg_is_stuck(leg) ? TW_NO_PATH : TW_LIMIT;
 }
 
+/* A faster method that declines may name the search that it would use. */
+static void choose_plain_search(tw_leg *leg) {
+    bool automatic = leg->query->algorithm == TW_AUTO;
+    if (leg->query->shape == TW_SHAPE_FEWEST_TURNS)
+        leg->effort.algorithm = TW_DP;
+    else if (automatic && leg->effort.algorithm != TW_BIDIRECTIONAL)
+        leg->effort.algorithm = TW_ASTAR;
+    leg->method = leg->effort.algorithm;
+    if (automatic && leg->method == TW_BIDIRECTIONAL)
+        leg->method = TW_PARALLEL;
+}
+
 tw_status tw_leg_run(tw_leg *leg) {
     const tw_query *query = leg->query;
     tw_cell start = tw_leg_start(leg);
@@ -178,12 +190,11 @@ tw_status tw_leg_run(tw_leg *leg) {
             leg->used_index |= index_serves(leg);
             return status;
         }
+        leg->effort.algorithm = query->algorithm;
         status = accelerate(leg, start);
         if (status != TW_ERROR_UNSUPPORTED)
             return status;
-        leg->method = leg->effort.algorithm = fewest_turns                  ? TW_DP
-                                              : query->algorithm == TW_AUTO ? TW_ASTAR
-                                                                            : query->algorithm;
+        choose_plain_search(leg);
     }
     return search_plainly(leg, start, fewest_turns);
 }

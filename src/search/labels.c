@@ -5,7 +5,7 @@
 void tw_labels_clear(tw_labels *labels) {
     for (uint32_t i = 0; i < labels->touched_count; i++) {
         size_t chunk = labels->touched[i];
-        labels->is_touched[chunk] = false;
+        labels->touches[chunk] = 0;
         if (labels->whole)
             memset((uint32_t *)labels->plane + chunk * TW_CHUNK, 0, TW_CHUNK * sizeof(uint32_t));
         else
@@ -21,9 +21,9 @@ tw_status tw_labels_reset(tw_labels *labels, const tw_layout *layout, const tw_a
         tw_labels_destroy(labels, allocator);
         size_t chunks = layout->cells / TW_CHUNK;
         labels->plane = tw_alloc_zeroed(allocator, layout->cells, label_size);
-        labels->is_touched = tw_alloc_zeroed(allocator, chunks, sizeof(bool));
-        labels->touched = tw_alloc(allocator, chunks + 1, sizeof(uint32_t));
-        if (!labels->plane || !labels->is_touched || !labels->touched)
+        labels->touches = tw_alloc_zeroed(allocator, chunks, sizeof(uint32_t));
+        labels->touched = tw_alloc(allocator, chunks, sizeof(uint32_t));
+        if (!labels->plane || !labels->touches || !labels->touched)
             return TW_ERROR_MEMORY;
         labels->label_room = label_size;
     }
@@ -56,7 +56,7 @@ void tw_labels_page_in(tw_labels *labels, const tw_layout *layout) {
 
 void tw_labels_destroy(tw_labels *labels, const tw_allocator *allocator) {
     tw_free(allocator, labels->plane);
-    tw_free(allocator, labels->is_touched);
+    tw_free(allocator, labels->touches);
     tw_free(allocator, labels->touched);
     *labels = (tw_labels){0};
 }

@@ -15,8 +15,8 @@
 typedef struct tw_labels {
     void *plane; /* of uint32_t if whole, else of uint64_t */
     bool whole;
-    bool *is_touched;  /* by chunk */
-    uint32_t *touched; /* those chunks, with room for one more */
+    uint32_t *touches; /* by chunk, a bit for each cell given to tw_touch */
+    uint32_t *touched; /* the chunks that have any */
     uint32_t touched_count;
     size_t label_room; /* the widest label that the plane can hold, in bytes */
     bool paged_in;
@@ -31,13 +31,12 @@ void tw_labels_page_in(tw_labels *labels, const tw_layout *layout);
 void tw_labels_clear(tw_labels *labels);
 void tw_labels_destroy(tw_labels *labels, const tw_allocator *allocator);
 
-/* Must be called for every cell that gets a label. */
+/* Must be called for a cell of every chunk that gets a label. */
 static TW_INLINE void tw_touch(tw_labels *labels, tw_cell cell) {
-    uint32_t chunk = cell / TW_CHUNK;
-    if (TW_UNLIKELY(!labels->is_touched[chunk])) {
-        labels->is_touched[chunk] = true;
+    uint32_t chunk = cell / TW_CHUNK, before = labels->touches[chunk];
+    labels->touches[chunk] = before | 1U << cell % TW_CHUNK;
+    if (TW_UNLIKELY(!before))
         labels->touched[labels->touched_count++] = chunk;
-    }
 }
 
 static TW_INLINE uint64_t tw_label(const tw_labels *labels, bool whole, size_t cell) {

@@ -31,8 +31,8 @@ typedef struct meeting {
     bool rounded;
     tw_cell best;
     double best_sum;
-    /* The sides' own flags of touched chunks are not read, since that would pull them from the
-     * other core's cache. */
+    /* A side's own record of chunks is read only for those that both have, since that pulls it from
+     * the other core's cache. */
     uint8_t *sides_in_chunk;
     TW_LIST(uint32_t) seen, shared;
     uint32_t noted[2];   /* how many of each side's chunks are in `sides_in_chunk` */
@@ -151,20 +151,13 @@ static bool note_new_chunks(meeting *state, int end) {
     return true;
 }
 
-static TW_INLINE bool has_meeting(const tw_labels labels[2], bool whole, tw_cell first) {
-    int met = 0;
-    for (size_t cell = first; cell < (size_t)first + TW_CHUNK; cell++)
-        met |= (tw_label(&labels[0], whole, cell) != 0) & (tw_label(&labels[1], whole, cell) != 0);
-    return met;
-}
-
 static void find_best_meeting(meeting *state) {
     const tw_labels *labels = state->labels;
     for (size_t i = 0; i < state->shared.count; i++) {
-        tw_cell first = state->shared.items[i] * TW_CHUNK;
-        if (!(labels->whole ? has_meeting(labels, true, first) : has_meeting(labels, false, first)))
-            continue;
-        for (tw_cell cell = first; cell < first + TW_CHUNK; cell++) {
+        uint32_t chunk = state->shared.items[i];
+        for (uint32_t both = labels[0].touches[chunk] & labels[1].touches[chunk]; both;
+             both &= both - 1) {
+            tw_cell cell = chunk * TW_CHUNK + (tw_cell)tw_lowest_bit(both);
             double before = tw_sum_at(&labels[0], cell), after = tw_sum_at(&labels[1], cell);
             if (before + after < state->best_sum &&
                 tw_passes(&state->searcher->sides[0].search.walk, cell, TW_MIN(before, after))) {
