@@ -1,4 +1,4 @@
-add_library(fuzz_support STATIC support.c)
+add_library(fuzz_support STATIC documents.c)
 target_link_libraries(fuzz_support PUBLIC test_properties)
 
 add_custom_target(fuzzers)

@@ -1,6 +1,6 @@
 /* Sequences of calls, each answer checked against the oracle. */
+#include "fuzzer.h"
 #include "properties/properties.h"
-#include "support.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     rng r = {.bytes = data, .byte_count = size};

@@ -2,7 +2,7 @@
  * checks are reached. A forged index may give wrong costs, but must stay on the map and in memory.
  */
 #include "prepared/index.h"
-#include "support.h"
+#include "fuzzer.h"
 #include "support/scene.h"
 
 #include <stdlib.h>

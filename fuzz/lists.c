@@ -1,9 +1,10 @@
 /* Scenarios, lists of queries, paths, climb rules and numbers. */
-#include "support.h"
+#include "fuzzer.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <tileway/io.h>
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     const char *text = (const char *)data;

@@ -1,5 +1,5 @@
 /* A cost file, then a "|", then a table of terrain names. */
-#include "support.h"
+#include "documents.h"
 
 #include <string.h>
 

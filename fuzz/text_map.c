@@ -1,5 +1,5 @@
 /* Text maps, Moving AI maps and tables of numbers. */
-#include "support.h"
+#include "documents.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     rng r = steering(data, size);

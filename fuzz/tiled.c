@@ -1,5 +1,5 @@
 /* Tiled maps in XML and JSON, and images. */
-#include "support.h"
+#include "documents.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     static const char *const layers[] = {"Walls", "Indoors/Walls"};

@@ -1,8 +1,7 @@
-#include "support.h"
+#include "documents.h"
 
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
 enum { LARGEST_BLOCK = 4 << 20, LARGEST_SEARCHED = 2000, STEERING_BYTES = 4 };
 
@@ -35,14 +34,6 @@ tw_read_options random_read_options(rng *r) {
     options.has_grid = one_in(r, 4);
     options.grid = (tw_grid)below(r, 6);
     return options;
-}
-
-bool accepted(tw_status status) {
-    if (status != TW_OK)
-        CHECK_THAT(status < 0 && last_error.message[0] && !strpbrk(last_error.message, "\r\n\x1b"),
-                   "status %d with the message \"%s\"", status, last_error.message);
-    last_error.message[0] = 0;
-    return status == TW_OK;
 }
 
 static void search_across(tw_map *map, const tw_frame *frame) {
