@@ -41,7 +41,7 @@ def race_peers(bench: Bench, cases: list[Case]) -> None:
     rows: list[list[str | float]] = []
     ratios: dict[str, list[float]] = {name: [] for name in PEERS}
     for whole in cases:
-        case = whole.sample(12 if bench.quick else 40)
+        case = whole.sample(6 if bench.quick else 40)
         ours = time_node(bench, "auto", case)
         rows.append([case.name, ours.mean_us])
         for name in PEERS:
