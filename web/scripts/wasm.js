@@ -45,8 +45,8 @@ const shrinkFlags = [
  * @param {string} source
  */
 function optimisation(source) {
-  if (/sweep.kernel_|jump.(scan|search|waves)/.test(source)) return ["-Os"];
-  if (/search.(search|queue)\.c|field.(read|memo)|jump/.test(source)) return ["-Oz"];
+  if (/search.search\.c|sweep.kernel_|jump.(scan|search|waves)/.test(source)) return ["-Os"];
+  if (/search.queue|field.(read|memo)|jump/.test(source)) return ["-Oz"];
   return ["-Oz", "-Dalways_inline=unused"];
 }
 
