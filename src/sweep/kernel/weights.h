@@ -56,7 +56,8 @@ INLINE bool weigh_cells(weights *steps, vector *workspace, const group *blocks,
     const tw_rules *rules = walk->rules;
     const tw_layout *layout = &rules->map->layout;
     bool corners_matter = layout->directions == 8 && rules->options.corners != TW_CORNERS_ALWAYS;
-    if (corners_matter && rules->options.unit_size > 1)
+    /* Only the map's own states tell a closed cell from the padding, which has no corners. */
+    if (corners_matter && rules->open != rules->map->states)
         return false;
     vector *ground = plane_of(workspace, GROUND);
     if (gather_values(ground, blocks, walk->pricing->ground, 1, rules->open) && corners_matter)
