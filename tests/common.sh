@@ -57,7 +57,7 @@ need_wasm() {
 
 need_web() {
     need_wasm
-    need npm:npm chromium:chromium
+    need npm:npm binaryen:wasm-opt chromium:chromium
     [[ web/node_modules/.package-lock.json -nt web/package-lock.json ]] && return 0
     echo "Installing with npm into web/node_modules"
     (cd web && npm ci --no-audit --no-fund --loglevel=error)
