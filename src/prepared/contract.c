@@ -9,7 +9,7 @@
 /* Nodes are judged in batches that stay in the cache and last a few milliseconds at most. */
 enum { BATCH_NODES = 512, BATCH_MARKS = 1 << 16 };
 /* Contraction stops for good past either budget. Small maps get those of LEAST_TILES. */
-enum { WORK_PER_TILE = 12000, ARCS_PER_TILE = 4, ARCS_PER_NODE = 40, LEAST_TILES = 1 << 17 };
+enum { WORK_PER_TILE = 12000, ARCS_PER_TILE = 4, ARCS_PER_NODE = 40, LEAST_TILES = 1 << 15 };
 enum { MOST_ARCS = 1 << 28 };
 enum { DENSE_DEGREE = 26 };
 #define GONE UINT64_MAX

@@ -131,7 +131,7 @@ static tw_status chain_top(tw_index_scratch *scratch, const tw_prepared *index, 
         return TW_OK;
     double allowance = tw_table_cost(index, tw_place_of(index, nodes[0], 0),
                                      tw_place_of(index, nodes[1], 1), index->wide) *
-                       (1 + 0x1p-21);
+                       (1 + 0x1p-22);
     for (uint32_t gap = 0, hops = 0; nodes[0] != nodes[1]; hops++) {
         int side = nodes[1] < nodes[0];
         tw_place far = tw_place_of(index, nodes[!side], !side);
