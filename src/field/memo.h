@@ -18,10 +18,15 @@ tw_status tw_memo_fill(tw_searcher *searcher, tw_walk *walk, tw_labels *labels,
 /* The greatest sum that counts as within a budget. */
 double tw_limit_of_budget(const tw_pricing *pricing, double budget);
 
+/* Whether a step that leaves `rest` to pay is optimal from a cell at `sum`. */
+static TW_INLINE bool tw_achieves(double rest, double step, double sum) {
+    return (rest < sum) & (rest + step <= sum * (1 + TW_TOLERANCE));
+}
+
 /* Whether the current step is one of the optimal ones from its origin, whose sum is `sum`. */
 static TW_INLINE bool tw_is_optimal(const tw_memo *memo, const tw_steps *steps, double sum) {
     double rest = tw_sum_at(memo->labels, steps->cell);
-    return rest < sum && rest + tw_step_cost(steps) <= sum * (1 + TW_TOLERANCE) &&
+    return rest < sum && tw_achieves(rest, tw_step_cost(steps), sum) &&
            tw_passes(&memo->inward, steps->cell, rest);
 }
 

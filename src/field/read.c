@@ -1,7 +1,10 @@
 /* Everything that is read from a filled field. */
 #include "base/error.h"
 #include "field/field.h"
+#include "field/rows.h"
 #include "search/straighten.h"
+
+enum { BAND = 64 };
 
 static tw_status open_memo(const tw_field *field, tw_memo *memo, tw_error *error) {
     if (!field || !field->filled)
@@ -22,26 +25,22 @@ static tw_status open_memo_at(const tw_field *field, tw_tile tile, tw_memo *memo
     return TW_OK;
 }
 
-static TW_INLINE void read_sums(const tw_labels *labels, bool whole, tw_cell first, size_t count,
-                                double *restrict sums) {
-    const uint32_t *wholes = (const uint32_t *)labels->plane + first;
-    const uint64_t *reals = (const uint64_t *)labels->plane + (whole ? 0 : first);
-    for (size_t i = 0; whole && i < count; i++)
-        sums[i] = wholes[i] ? (double)(int32_t)~wholes[i] : INFINITY;
-    for (size_t i = 0; !whole && i < count; i++)
-        sums[i] = tw_double_of(reals[i] ? ~reals[i] : tw_bits_of(INFINITY));
-}
-
-static uint8_t optimal_moves(const tw_memo *memo, tw_cell cell) {
-    double sum = tw_sum_at(memo->labels, cell);
-    if (sum == INFINITY)
-        return 0;
-    unsigned optimal = 0;
-    tw_steps steps = tw_steps_of(&memo->inward, cell);
-    steps.link = 0;
-    while (tw_next_step(&steps))
-        optimal |= (unsigned)tw_is_optimal(memo, &steps, sum) << steps.direction;
-    return (uint8_t)optimal;
+/* On a transposed map the stored rows run down the picture, so whole rows of it are read in bands.
+ */
+static void read_band(const tw_memo *memo, int32_t top, size_t rows, double *costs,
+                      uint8_t *moves) {
+    const tw_layout *layout = &memo->inward.rules->map->layout;
+    size_t width = (size_t)layout->width;
+    double column_costs[BAND];
+    uint8_t column_moves[BAND];
+    for (size_t x = 0; x < width; x++) {
+        tw_memo_read_row(memo, tw_cell_of(layout, (tw_tile){(int32_t)x, top}), rows,
+                         costs ? column_costs : NULL, moves ? column_moves : NULL);
+        for (size_t y = 0; costs && y < rows; y++)
+            costs[y * width + x] = column_costs[y];
+        for (size_t y = 0; moves && y < rows; y++)
+            moves[y * width + x] = column_moves[y];
+    }
 }
 
 tw_status tw_field_read(const tw_field *field, tw_tile first, size_t count, double *costs,
@@ -49,18 +48,19 @@ tw_status tw_field_read(const tw_field *field, tw_tile first, size_t count, doub
     tw_memo memo;
     TW_TRY(open_memo(field, &memo, error));
     const tw_layout *layout = &memo.inward.rules->map->layout;
-    const tw_pricing *pricing = memo.inward.pricing;
     TW_TRY(tw_check_span(layout, first, count, error));
-    for (size_t done = 0, run; done < count; done += run) {
-        tw_cell cell = tw_cell_of(layout, first);
-        run = layout->transposed ? 1 : TW_MIN(count - done, (size_t)(layout->width - first.x));
-        if (costs)
-            read_sums(memo.labels, memo.labels->whole, cell, run, costs + done);
-        for (size_t i = done; costs && pricing->scale != pricing->factor && i < done + run; i++)
-            costs[i] = tw_cost_of_sum(pricing, costs[i]);
-        for (size_t i = 0; moves && i < run; i++)
-            moves[done + i] = optimal_moves(&memo, cell + (tw_cell)i);
-        first = tw_next_tile(layout, (tw_tile){first.x + (int32_t)run - 1, first.y});
+    size_t width = (size_t)layout->width, index = (size_t)first.y * width + (size_t)first.x;
+    for (size_t size; count; count -= size, index += size) {
+        tw_tile tile = {(int32_t)(index % width), (int32_t)(index / width)};
+        if (layout->transposed && tile.x == 0 && count >= width) {
+            size = TW_MIN(count / width, BAND) * width;
+            read_band(&memo, tile.y, size / width, costs, moves);
+        } else {
+            size = layout->transposed ? 1 : TW_MIN(count, width - (size_t)tile.x);
+            tw_memo_read_row(&memo, tw_cell_of(layout, tile), size, costs, moves);
+        }
+        costs = costs ? costs + size : NULL;
+        moves = moves ? moves + size : NULL;
     }
     return TW_OK;
 }
