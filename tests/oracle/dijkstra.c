@@ -49,7 +49,7 @@ double *cheapest_costs(const graph *g, const uint8_t *is_source, bool from) {
         if (e.cost > costs[e.tile] || (g->stop[e.tile] && !is_source[e.tile]))
             continue;
         for (int i = first[e.tile]; i < first[e.tile + 1]; i++) {
-            step s = g->steps[from ? i : g->arrivals[i]];
+            graph_step s = g->steps[from ? i : g->arrivals[i]];
             entry next = {e.cost + s.cost, from ? s.to : s.from};
             if (next.cost < costs[next.tile]) {
                 costs[next.tile] = next.cost;

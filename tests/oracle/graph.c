@@ -101,7 +101,7 @@ static void find_places(graph *g, const tw_rules_options *rules, const tw_overla
     free(marks);
 }
 
-static double length_of(const world *w, const tw_rules_options *rules, step s) {
+static double length_of(const world *w, const tw_rules_options *rules, graph_step s) {
     if (w->cell_widths) {
         int a = s.from / w->width, b = s.to / w->width;
         double across = (w->cell_widths[a] + w->cell_widths[b]) / 2;
@@ -116,7 +116,7 @@ static double length_of(const world *w, const tw_rules_options *rules, step s) {
 }
 
 /* What walls, corners and rivers add to a step; infinity if they forbid it. */
-static double crossing_cost(const graph *g, const tw_rules_options *rules, step s) {
+static double crossing_cost(const graph *g, const tw_rules_options *rules, graph_step s) {
     const world *w = g->world;
     if (!is_diagonal(w, s.direction))
         return world_edge(w, s.from, s.direction);
@@ -132,7 +132,7 @@ static double crossing_cost(const graph *g, const tw_rules_options *rules, step 
     return fmin(by_left, by_right);
 }
 
-static double walking_cost(const world *w, const tw_rules_options *rules, step s) {
+static double walking_cost(const world *w, const tw_rules_options *rules, graph_step s) {
     double length = length_of(w, rules, s), rise = w->heights[s.to] - w->heights[s.from];
     double slope = rise / length, ground = ground_of(w, rules, s.to);
     if (rules->step == TW_STEP_MEAN)
@@ -162,7 +162,7 @@ static int list_steps(graph *g, const tw_rules_options *rules) {
     int total = 0;
     for (int from = 0; from < w->count; from++) {
         for (int d = 0; g->open[from] && d < direction_count(w); d++) {
-            step s = {from, neighbour_of(w, from, d), d, 0};
+            graph_step s = {from, neighbour_of(w, from, d), d, 0};
             if (s.to < 0 || !g->open[s.to])
                 continue;
             s.cost = walking_cost(w, rules, s) + crossing_cost(g, rules, s);
@@ -172,7 +172,7 @@ static int list_steps(graph *g, const tw_rules_options *rules) {
         for (int i = 0; g->open[from] && i < w->link_count; i++) {
             int to = index_of(w, w->links[i].to);
             if (index_of(w, w->links[i].from) == from && g->open[to])
-                g->steps[total++] = (step){from, to, LINK_DIRECTION, w->links[i].cost};
+                g->steps[total++] = (graph_step){from, to, LINK_DIRECTION, w->links[i].cost};
         }
         g->first_out[from + 1] = total;
     }
@@ -185,7 +185,7 @@ graph graph_create(const world *w, const tw_rules_options *rules, const tw_overl
     g.open = zeroed(w->count, 1);
     g.pass_only = zeroed(w->count, 1);
     g.stop = zeroed(w->count, 1);
-    g.steps = zeroed((size_t)w->count * direction_count(w) + MAX_LINKS, sizeof(step));
+    g.steps = zeroed((size_t)w->count * direction_count(w) + MAX_LINKS, sizeof(graph_step));
     g.first_out = zeroed(w->count + 1, sizeof(int));
     g.first_in = zeroed(w->count + 1, sizeof(int));
     find_places(&g, rules, overlay, starts);

@@ -39,16 +39,16 @@ int steps_between(const world *w, int a, int b);
 /* Four times the square of the distance between drawn centres, which is a whole number. */
 int64_t centre_gap(const world *w, int a, int b);
 
-typedef struct step {
+typedef struct graph_step {
     int from, to, direction;
     double cost;
-} step;
+} graph_step;
 
 /* Every step that one unit may take during one query. */
 typedef struct graph {
     const world *world;
     uint8_t *open, *pass_only, *stop; /* by place */
-    step *steps;                      /* those leaving t are first_out[t] up to first_out[t + 1] */
+    graph_step *steps;                /* those leaving t are first_out[t] up to first_out[t + 1] */
     int *first_out;
     int *arrivals; /* indexes of steps, grouped in the same way by first_in */
     int *first_in;

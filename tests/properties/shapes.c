@@ -54,7 +54,7 @@ static int least_turns(const graph *g, const tw_query *query) {
             turns[t][d] = costs[t] == 0 ? 0 : INT_MAX / 2;
     for (bool changed = true; changed;) {
         changed = false;
-        for (const step *s = g->steps; s < g->steps + g->first_out[w->count]; s++) {
+        for (const graph_step *s = g->steps; s < g->steps + g->first_out[w->count]; s++) {
             if (costs[s->from] + s->cost > costs[s->to] * (1 + 1e-13) ||
                 (g->stop[s->from] && costs[s->from] > 0))
                 continue;

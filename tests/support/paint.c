@@ -52,7 +52,7 @@ static void build_spiral(world *w, int lane) {
     }
 }
 
-void paint_layout(world *w, layout kind, rng *r) {
+void paint_layout(world *w, layout_kind kind, rng *r) {
     int size = between(r, 3, 18), lane = between(r, 1, 3);
     int percent = kind == SPARSE ? between(r, 1, 8) : between(r, 15, 42);
     switch (kind) {

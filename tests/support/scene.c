@@ -32,7 +32,7 @@ recipe random_recipe(rng *r, uint64_t seed, int min_side, int max_side, unsigned
     }
     recipe plan = {.grid = (tw_grid)(seed % GRID_COUNT),
                    .model = (cost_model)(seed / GRID_COUNT % COST_MODEL_COUNT)};
-    plan.layout = (layout)below(r, LAYOUT_COUNT);
+    plan.layout = (layout_kind)below(r, LAYOUT_COUNT);
     plan.width = random_side(r, min_side, max_side);
     plan.height = random_side(r, min_side, max_side);
     if (max_side > 32 && one_in(r, 12)) {
@@ -47,7 +47,7 @@ recipe random_recipe(rng *r, uint64_t seed, int min_side, int max_side, unsigned
     if (limits.model >= 0)
         plan.model = (cost_model)limits.model;
     if (limits.layout >= 0)
-        plan.layout = (layout)limits.layout;
+        plan.layout = (layout_kind)limits.layout;
     return plan;
 }
 

@@ -23,7 +23,7 @@ typedef enum cost_model {
     COST_MODEL_COUNT
 } cost_model;
 
-typedef enum layout {
+typedef enum layout_kind {
     EMPTY,
     SPARSE,
     NOISY,
@@ -33,7 +33,7 @@ typedef enum layout {
     SPIRAL,
     ISLANDS,
     LAYOUT_COUNT
-} layout;
+} layout_kind;
 
 enum { GRID_COUNT = 6, ALGORITHM_COUNT = 6, TERRAIN_TYPES = 5, MAX_LISTED = 12 };
 
@@ -65,7 +65,7 @@ enum query_feature {
 typedef struct recipe {
     tw_grid grid;
     cost_model model;
-    layout layout;
+    layout_kind layout;
     int width, height;
     unsigned features;
     tw_allocator allocator;
@@ -99,7 +99,7 @@ extern const char *const model_names[COST_MODEL_COUNT], *const layout_names[LAYO
 recipe random_recipe(rng *r, uint64_t seed, int min_side, int max_side, unsigned features);
 /* A random subset, more often small than large. */
 unsigned some_of(rng *r, unsigned features);
-void paint_layout(world *w, layout kind, rng *r);
+void paint_layout(world *w, layout_kind kind, rng *r);
 void paint_layers(world *w, cost_model model, rng *r);
 double random_cost(rng *r, cost_model model);
 double random_height(rng *r, cost_model model);

@@ -95,7 +95,7 @@ static void verify_directions(const field_check *c, int t) {
     const int *first = from ? g->first_in : g->first_out;
     unsigned allowed = 0;
     for (int i = first[t]; i < first[t + 1]; i++) {
-        step s = g->steps[from ? g->arrivals[i] : i];
+        graph_step s = g->steps[from ? g->arrivals[i] : i];
         int other = from ? s.from : s.to;
         double excess = (c->expected[other] + s.cost) / c->expected[t] - 1;
         if (excess > SURELY_UNEQUAL || (g->stop[other] && c->expected[other] != 0))
