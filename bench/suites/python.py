@@ -149,7 +149,7 @@ class Race:
 
     def game_maps(self) -> None:
         bench, paths = self.bench, self.paths
-        cases = [case.sample(200) for case in bench.game_maps()]
+        cases = [case.sample(500) for case in bench.game_maps()]
         for name, algorithm, goal in [("astar", "astar", 5), ("jps2", "auto", 4)]:
             with bench.part(f"Python, game maps, warthog-{name}"):
                 peer = Entry(bench, f"warthog-{name}").time
@@ -231,11 +231,12 @@ class Race:
             for rules in (KING, {}):
 
                 def find(start: Tile, goal: Tile, costs: Any = costs, rules: Any = rules) -> Any:
-                    return build(costs, **rules).path(start, goal)
+                    path = build(costs, **rules).path(start, goal)
+                    return path.cost, path.tiles  # so that freeing the map is timed too
 
                 peer = partial(search, costs, allow_diagonal=bool(rules))
                 theirs = time_calls(self.bench, case, peer, partial(entered_cost, costs))
-                ours = time_calls(self.bench, case, find, path_cost)
+                ours = time_calls(self.bench, case, find, lambda found, _: found[0])
                 check_costs(f"one-off on {case.name}", ours.costs, theirs.costs, 1e-4)
                 ratios.append(theirs.mean_us / ours.mean_us)
         return ratios
