@@ -1,8 +1,9 @@
 /* The public calls use only the fastest kernel, and only where it pays. This runs every kernel that
  * the processor has, and the search from both ends, on any map, against the plain search. */
-#include "support/scene.h"
 #include "sweep/meet.h"
 #include "sweep/sweep.h"
+
+#include "support/scene.h"
 
 #include <stdio.h>
 
@@ -31,7 +32,7 @@ static void drain(tw_flood *flood) {
 }
 
 static bool check_kernels(rng *r, const scene *s, tw_walk walk, tw_cell source) {
-    const tw_layout *layout = &s->map->layout;
+    const tw_layout *storage = &s->map->layout;
     double limit = one_in(r, 3) ? tw_least_step(&walk) * between(r, 1, 200) : INFINITY;
     const tw_labels *expected = expand_plainly(s->searcher, walk, source, limit);
     tw_flood *flood = tw_floods_of(s->searcher, 1)[0];
@@ -39,7 +40,7 @@ static bool check_kernels(rng *r, const scene *s, tw_walk walk, tw_cell source) 
     tw_kernel *kernels[3];
     uint64_t work = 0;
     for (int k = tw_list_kernels(walk.pricing->whole, kernels); expected && k-- > 0;) {
-        CHECK_OK(tw_labels_reset(labels, layout, &s->map->allocator, walk.pricing->whole));
+        CHECK_OK(tw_labels_reset(labels, storage, &s->map->allocator, walk.pricing->whole));
         CHECK_OK(tw_flood_begin(flood, &walk, labels, (tw_tilt){0}, limit));
         CHECK_OK(tw_flood_seed(flood, source));
         flood->kernel = kernels[k];
@@ -47,10 +48,10 @@ static bool check_kernels(rng *r, const scene *s, tw_walk walk, tw_cell source) 
         if (flood->highest > flood->ceiling)
             return false;
         uint64_t reached = 0;
-        for (tw_cell cell = 0; cell < layout->cells; cell++) {
+        for (tw_cell cell = 0; cell < storage->cells; cell++) {
             double sum = tw_sum_at(labels, cell), plain = tw_sum_at(expected, cell);
             CHECK_THAT(sum == plain, "kernel %d gives %a for %a at cell %u", k, sum, plain, cell);
-            CHECK(sum == INFINITY || labels->is_touched[cell / TW_CHUNK]);
+            CHECK(sum == INFINITY || labels->touches[cell / TW_CHUNK]);
             reached += sum < INFINITY;
         }
         CHECK(reached == flood->reached + 1);
@@ -91,7 +92,7 @@ static void run_backward(void *context, void (*job)(void *, int), void *argument
 
 /* Many sources make a frontier wide enough to share. Returns the most jobs in a round. */
 static int check_stripes(rng *r, const scene *s) {
-    const tw_layout *layout = &s->map->layout;
+    const tw_layout *storage = &s->map->layout;
     tw_walk walk = {s->rules, tw_pricing_for(s->rules, true), NULL, one_in(r, 2)};
     tw_cell sources[60];
     size_t count = 0;
@@ -107,11 +108,11 @@ static int check_stripes(rng *r, const scene *s) {
     for (size_t t = 0; t < COUNT_OF(teams); t++) {
         tw_searcher *searcher;
         CHECK_OK(tw_searcher_create(s->map, &teams[t], &searcher, &last_error));
-        CHECK_OK(tw_labels_reset(&labels[t], layout, &s->map->allocator, walk.pricing->whole));
+        CHECK_OK(tw_labels_reset(&labels[t], storage, &s->map->allocator, walk.pricing->whole));
         filled[t] = tw_sweep_field(searcher, &walk, &labels[t], sources, count, INFINITY) == TW_OK;
-        for (tw_cell cell = 0; cell < layout->cells; cell++) {
+        for (tw_cell cell = 0; cell < storage->cells; cell++) {
             double sum = tw_sum_at(&labels[t], cell);
-            CHECK(sum == INFINITY || (filled[t] && labels[t].is_touched[cell / TW_CHUNK]));
+            CHECK(sum == INFINITY || (filled[t] && labels[t].touches[cell / TW_CHUNK]));
             CHECK(!filled[0] || !filled[t] || sum == tw_sum_at(&labels[0], cell));
         }
         tw_searcher_destroy(searcher);

@@ -36,7 +36,7 @@ def noise(width: int, height: int, random: Generator) -> Values:
 
 
 def slopes(width: int, height: int, random: Generator) -> Values:
-    steepness = np.hypot(*np.gradient(hills(width, height, random)))
+    steepness: Values = np.hypot(*np.gradient(hills(width, height, random)))
     return np.clip(1 + steepness * 70, 1, 9).astype(np.uint8)
 
 

@@ -10,39 +10,72 @@
 enum { NEAR_WHOLE_STEPS = 40, NEAR_REAL_STEPS = 24 };
 /* Uniform costs come here only with dense specks of wall, which hinder floods more than A*. */
 enum { NEAR_UNIFORM_STEPS = 600 };
-/* How far the estimate may prove too low before A* is dropped, in cheapest steps. */
+/* How far the estimate may prove too low before A* is in doubt, in cheapest steps. */
 enum { MOST_SHORTFALL = 5 };
-enum { CELLS_PER_LOOK = 32 };
+enum { CELLS_PER_LOOK = 32, SAMPLES = 32 };
 
-typedef struct trial {
-    double expansions, shortfall;
-} trial;
+typedef enum ground { PLAIN, ROUGH, WALLED } ground;
 
-/* Near ends allow A* what it needs on rough ground, and far ones about the time that floods take on
- * flat ground. */
-static trial trial_for(const tw_walk *walk, double steps) {
+/* Samples steps along the straight line. Plain ground is mostly as cheap as the estimate says. */
+static ground ground_between(const tw_walk *walk, tw_point start, tw_point goal) {
+    const tw_layout *layout = &walk->rules->map->layout;
+    tw_point way = tw_point_minus(goal, start);
+    int cheap = 0;
+    for (int64_t i = 0; i < SAMPLES; i++) {
+        tw_point along = {(int32_t)(way.q * i / SAMPLES), (int32_t)(way.row * i / SAMPLES)};
+        tw_cell cell = tw_cell_of_point(layout, tw_point_plus(start, along));
+        tw_steps steps = tw_steps_of(walk, cell);
+        steps.moves &= ~0U << i % (layout->directions / 2);
+        if (!tw_next_step(&steps))
+            return WALLED;
+        double least =
+            tw_least_cost(walk->pricing, layout->directions, layout->delta[steps.direction]);
+        cheap += tw_step_cost(&steps) <= least * 1.01;
+    }
+    return cheap >= SAMPLES * 3 / 4 ? PLAIN : ROUGH;
+}
+
+/* TW_LIMIT if the search reaches either bound. */
+static tw_status run_until(tw_searcher *searcher, tw_search *search, double expanded,
+                           double priority) {
+    tw_status status = TW_LIMIT;
+    while (status == TW_LIMIT && (double)search->expanded < expanded &&
+           tw_lowest_priority(search) <= priority) {
+        uint64_t allowance = CELLS_PER_LOOK + search->expanded / 4;
+        status = tw_run_search(searcher, search, &allowance);
+    }
+    return status;
+}
+
+/* TW_LIMIT once floods are likely to be quicker than the rest of the search. */
+static tw_status run_while_promising(tw_searcher *searcher, tw_search *search, tw_point start,
+                                     double steps) {
+    const tw_walk *walk = &search->walk;
     bool whole = walk->pricing->whole;
-    if (steps < (whole ? NEAR_WHOLE_STEPS : NEAR_REAL_STEPS))
-        return (trial){1000 + 4 * steps * steps, INFINITY};
-    double expansions = 1000 + steps * (6 + steps / 16);
-    return (trial){whole ? expansions : expansions / 2, MOST_SHORTFALL * tw_least_step(walk)};
+    if (steps < (whole ? NEAR_WHOLE_STEPS : NEAR_REAL_STEPS)) /* enough for rough ground */
+        return run_until(searcher, search, 1000 + 4 * steps * steps, INFINITY);
+
+    double doubtful = tw_lowest_priority(search) + MOST_SHORTFALL * tw_least_step(walk);
+    tw_status status = run_until(searcher, search, 2 * steps, doubtful);
+    if (status != TW_LIMIT)
+        return status;
+    double as_long_as_floods = (1000 + steps * (6 + steps / 16)) * (whole ? 1 : 0.5);
+    ground kind = ground_between(walk, start, search->toward.point);
+    if (kind == PLAIN)
+        return run_until(searcher, search, 3 * as_long_as_floods, INFINITY);
+    return kind == WALLED ? run_until(searcher, search, as_long_as_floods, doubtful) : TW_LIMIT;
 }
 
 /* TW_LIMIT if A* is dropped. */
 static tw_status try_astar(tw_searcher *searcher, const tw_walk *walk, tw_cell start, tw_cell goal,
-                           trial limits, tw_effort *effort) {
+                           double steps, tw_effort *effort) {
     tw_search *search;
     TW_TRY(tw_side_begin(searcher, *walk, &search));
     search->goal = goal;
     search->toward = tw_target_of(walk, goal);
     TW_TRY(tw_search_seed(search, start, 0));
-    double highest_priority = tw_lowest_priority(search) + limits.shortfall;
-    tw_status status = TW_LIMIT;
-    while (status == TW_LIMIT && (double)search->expanded < limits.expansions &&
-           tw_lowest_priority(search) <= highest_priority) {
-        uint64_t allowance = CELLS_PER_LOOK + search->expanded / 4;
-        status = tw_run_search(searcher, search, &allowance);
-    }
+    tw_status status =
+        run_while_promising(searcher, search, tw_point_of(&searcher->map->layout, start), steps);
     effort->expanded += search->expanded;
     if (status != TW_FOUND && status != TW_NO_PATH)
         return status;
@@ -62,7 +95,7 @@ tw_status tw_sweep_path(tw_searcher *searcher, const tw_rules *rules, tw_cell st
     if (walk.pricing->kind == TW_UNIFORM && steps < NEAR_UNIFORM_STEPS)
         return TW_ERROR_UNSUPPORTED;
     double patience = 2000 + 16 * steps;
-    tw_status status = try_astar(searcher, &walk, start, goal, trial_for(&walk, steps), effort);
+    tw_status status = try_astar(searcher, &walk, start, goal, steps, effort);
     if (status == TW_LIMIT)
         status = tw_meet_floods(searcher, &walk, start, goal, patience, effort);
     if (status == TW_ERROR_TOO_LARGE && walk.pricing->whole) {

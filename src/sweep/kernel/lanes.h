@@ -157,6 +157,7 @@ INLINE vector load_shorts(const int16_t *from) {
 #define SHUFFLE(a, b, ...) __builtin_shuffle(a, b, (bits){__VA_ARGS__})
 #endif
 
+/* NOLINTNEXTLINE(bugprone-macro-parentheses): the argument is a name to declare. */
 #define EACH_LANE(i) TW_UNROLL for (int i = 0; i < LANES; i++)
 
 /* Mixes each pair of vectors that lie `apart` from each other, by two lists of lanes. */
