@@ -3,10 +3,10 @@
 #include "base/error.h"
 
 /* What a graph may take for each tile, and on top of that for any map. */
-enum { TILES_A_NODE = 4, TILES_AN_EDGE = 2, WORK_A_TILE = 4, SPARE_NODES = 1 << 10 };
+enum { TILES_A_NODE = 4, TILES_AN_EDGE = 2, WORK_A_TILE = 3, SPARE_NODES = 1 << 10 };
 enum { TILES_A_LIVE_NODE = 6, SPARE_EDGES = 1 << 13, SPARE_WORK = 1 << 15 };
 /* A node and an edge take about as long to make as so many loads of bits. */
-enum { NODE_WORK = 10, EDGE_WORK = 2 };
+enum { NODE_WORK = 14, EDGE_WORK = 2 };
 
 /* Of the tiles from `position` on in the first bitmap, those where a path may land in `direction`.
  */
@@ -72,7 +72,7 @@ static int coarse_shift(int32_t greatest) {
     return greatest < 256 ? 0 : tw_highest_bit((uint64_t)greatest) - 7;
 }
 
-/* Marks each node that it scans as a dead end, for remove_dead_ends to disprove. */
+/* Marks each node that it scans as a dead end, for find_dead_ends to disprove. */
 static tw_status find_edges(tw_jump_graph *graph, tw_scan *scan, uint32_t edge_room) {
     const tw_layout *layout = &scan->rules->map->layout;
     uint32_t edge_count = 0;
@@ -96,66 +96,83 @@ static tw_status find_edges(tw_jump_graph *graph, tw_scan *scan, uint32_t edge_r
 }
 
 typedef struct visit {
-    uint32_t node;
-    uint16_t next_edge, kept;
+    uint32_t node, next_edge;
 } visit;
 
-/* A node's mark is off while it is on the stack, so an edge that closes a loop is kept. */
-static void enter(tw_jump_graph *graph, visit *top, uint32_t node) {
-    *top = (visit){.node = node};
-    graph->nodes[node].dead_end = false;
-}
-
-/* Whether the node has edges that have not been followed. */
-static bool is_unvisited(const tw_jump_node *node) {
+/* A proven dead end has no edges left. */
+static bool is_undecided(const tw_jump_node *node) {
     return node->dead_end && node->edge_count;
 }
 
-/* Depth first. A node is a dead end if all its edges lead to dead ends, whose boxes it takes in.
- * Past the stack's room an edge is kept, which is always safe. */
-static void remove_dead_ends(tw_jump_graph *graph, uint32_t root, visit *stack, uint32_t room) {
+/* Takes out the edges to dead ends, whose boxes the node takes in. */
+static void absorb_dead_ends(tw_jump_graph *graph, tw_jump_node *node) {
+    uint32_t *edges = &graph->edges[node->first_edge];
+    uint16_t kept = 0;
+    for (uint32_t k = 0; k < node->edge_count; k++) {
+        const tw_jump_node *next = &graph->nodes[edges[k]];
+        uint8_t ignored = next->dead_end ? 0 : UINT8_MAX;
+        for (int i = 0; i < 4; i++)
+            node->box.bound[i] = TW_MIN(node->box.bound[i], next->box.bound[i] | ignored);
+        edges[kept] = edges[k];
+        kept += !next->dead_end;
+    }
+    node->edge_count = kept;
+}
+
+static bool leads_to_live_node(const tw_jump_graph *graph, const tw_jump_node *node) {
+    for (uint32_t k = 0; k < node->edge_count; k++)
+        if (!graph->nodes[graph->edges[node->first_edge + k]].dead_end)
+            return true;
+    return false;
+}
+
+/* Depth first. A node counts as live while it is on the stack, and as a dead end once all its edges
+ * have led to dead ends. Meeting a live node, as a loop does, leaves the whole stack live; so does
+ * running out of room, which is always safe. */
+static void decide(tw_jump_graph *graph, uint32_t root, visit *stack, uint32_t room) {
     uint32_t depth = 0;
-    enter(graph, &stack[depth++], root);
+    stack[depth++] = (visit){root, 0};
+    graph->nodes[root].dead_end = false;
     while (depth) {
         visit *top = &stack[depth - 1];
         tw_jump_node *node = &graph->nodes[top->node];
         if (top->next_edge == node->edge_count) {
-            node->edge_count = top->kept;
-            node->dead_end = !top->kept;
+            absorb_dead_ends(graph, node);
+            node->dead_end = true;
             depth--;
             continue;
         }
-        uint32_t *edges = &graph->edges[node->first_edge], target = edges[top->next_edge];
-        const tw_jump_node *next = &graph->nodes[target];
-        if (is_unvisited(next) && depth < room) {
-            enter(graph, &stack[depth++], target);
-            continue;
+        /* Looking at every edge first keeps the walk from straying across the map. */
+        if (!top->next_edge && leads_to_live_node(graph, node))
+            return;
+        uint32_t target = graph->edges[node->first_edge + top->next_edge++];
+        tw_jump_node *next = &graph->nodes[target];
+        if (!next->dead_end || depth == room)
+            return;
+        if (is_undecided(next)) {
+            stack[depth++] = (visit){target, 0};
+            next->dead_end = false;
         }
-        top->next_edge++;
-        if (!next->dead_end || is_unvisited(next))
-            edges[top->kept++] = target;
-        else
-            for (int i = 0; i < 4; i++)
-                node->box.bound[i] = TW_MIN(node->box.bound[i], next->box.bound[i]);
     }
 }
 
-static tw_status remove_all_dead_ends(tw_jump_graph *graph, const tw_allocator *allocator) {
+static tw_status find_dead_ends(tw_jump_graph *graph, const tw_allocator *allocator) {
     uint32_t room = graph->node_count / 8 + 256;
     visit *stack = tw_alloc(allocator, room, sizeof *stack);
     if (!stack)
         return TW_ERROR_MEMORY;
     for (uint32_t i = 0; i < graph->node_count; i++)
-        if (is_unvisited(&graph->nodes[i]))
-            remove_dead_ends(graph, i, stack, room);
+        if (is_undecided(&graph->nodes[i]))
+            decide(graph, i, stack, room);
     tw_free(allocator, stack);
     return TW_OK;
 }
 
-/* Moves the edges that are left into a block of their own size, and counts the live nodes. */
+/* Keeps the edges between live nodes, in a block of their own size, and counts those nodes. */
 static tw_status pack_edges(tw_jump_graph *graph, const tw_allocator *allocator) {
     uint32_t count = 0;
     for (uint32_t i = 0; i < graph->node_count; i++) {
+        absorb_dead_ends(graph, &graph->nodes[i]);
         count += graph->nodes[i].edge_count;
         graph->live_count += !graph->nodes[i].dead_end;
     }
@@ -185,7 +202,7 @@ static tw_status fill(tw_jump_graph *graph, tw_scan *scan, uint32_t edge_room) {
     find_nodes(graph, scan, UINT32_MAX);
     index_nodes(graph, layout);
     TW_TRY(find_edges(graph, scan, edge_room));
-    TW_TRY(remove_all_dead_ends(graph, allocator));
+    TW_TRY(find_dead_ends(graph, allocator));
     return pack_edges(graph, allocator);
 }
 
@@ -206,7 +223,8 @@ tw_status tw_jump_graph_build(tw_jump_graph *graph, tw_scan *scan) {
         return TW_OK;
 
     scan->work = 0;
-    scan->allowance = (uint64_t)tiles * WORK_A_TILE + SPARE_WORK;
+    /* Work is faster on a map that fits the cache, so that gets a third more. */
+    scan->allowance = (uint64_t)tiles * WORK_A_TILE + TW_MIN(tiles, UINT32_C(1) << 22) + SPARE_WORK;
     tw_status status = fill(graph, scan, tiles / TILES_AN_EDGE + SPARE_EDGES);
     /* A search may queue every live node, and needs room for that beside the graph. */
     if (status != TW_OK || graph->live_count > tiles / TILES_A_LIVE_NODE + SPARE_NODES)
