@@ -4,7 +4,7 @@
 #include "prepared/unpack.h"
 #include "search/estimate.h"
 
-enum { MANY_CROSSINGS = 1500 };
+enum { MANY_CROSSINGS = 4000 };
 
 /* Where the cheapest path leaves the labels of each end; TW_NO_NODE if it is a single bend. */
 typedef struct meeting {
@@ -21,22 +21,29 @@ static void meet_below(const tw_climber *climbers, meeting *best) {
     }
 }
 
-/* Finds the best of some gates from the start first, so that the inner loop has no branch. */
+/* Takes the start's gates two at a time, and finds the best of them first, so that the inner loop
+ * has no branch and little to wait for. */
 static TW_INLINE void cross_table(const tw_prepared *index, const tw_gate *ins, uint32_t in_count,
                                   const tw_climber *goal, meeting *best, bool wide) {
     const tw_gate *outs = goal->gates, *best_in = NULL;
     uint32_t count = goal->gate_count;
     double best_rest = 0;
-    for (const tw_gate *in = ins; in < ins + in_count; in++) {
-        double rest = INFINITY;
+    for (uint32_t i = 0; i < in_count; i += 2) {
+        const tw_gate *in[2] = {&ins[i], &ins[TW_MIN(i + 1, in_count - 1)]};
+        double rest[2] = {INFINITY, INFINITY};
         for (uint32_t j = 0; j < count; j++) {
-            double cost = tw_table_cost(index, in->place, outs[j].place, wide) + outs[j].cost;
-            rest = TW_MIN(cost, rest);
+            for (int k = 0; k < 2; k++) {
+                double cost =
+                    tw_table_cost(index, in[k]->place, outs[j].place, wide) + outs[j].cost;
+                rest[k] = rest[k] < cost ? rest[k] : cost;
+            }
         }
-        if (in->cost + rest < best->cost) {
-            best->cost = in->cost + rest;
-            best_in = in;
-            best_rest = rest;
+        for (int k = 0; k < 2; k++) {
+            if (in[k]->cost + rest[k] < best->cost) {
+                best->cost = in[k]->cost + rest[k];
+                best_in = in[k];
+                best_rest = rest[k];
+            }
         }
     }
     for (uint32_t j = 0; best_in && j < count; j++)

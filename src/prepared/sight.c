@@ -6,12 +6,9 @@
 
 #include <math.h>
 
-/* A run's byte holds its steps, and a flag if they end on a node. RUN_MAX alone means "go on". */
-enum { RUN_MAX = 127, RUN_TO_NODE = 128 };
-
-typedef struct run {
-    int32_t steps, to_node;
-} run;
+/* A run is counted in half steps: it stops half a step short of a node, so that an odd length tells
+ * of one. RUN_GOES_ON stands for any length above RUN_MAX. */
+enum { RUN_MAX = 254, RUN_GOES_ON = 255 };
 
 /* Measures the directions that lead to cells which a pass in this order has already seen. */
 static TW_INLINE void measure(tw_ground *ground, int directions, bool ascending) {
@@ -31,9 +28,8 @@ static TW_INLINE void measure(tw_ground *ground, int directions, bool ascending)
             if (ascending != (direction >= directions / 2))
                 continue;
             tw_cell next = cell + (tw_cell)offset[direction];
-            unsigned after = runs[next][cone];
-            unsigned longer = (after & RUN_MAX) == RUN_MAX ? RUN_MAX : after + 1;
-            unsigned value = cones[next] >> cone & 1 ? RUN_TO_NODE + 1 : longer;
+            unsigned longer = TW_MIN(runs[next][cone] + 2U, RUN_GOES_ON);
+            unsigned value = cones[next] >> cone & 1 ? 1 : longer;
             runs[cell][cone] = (uint8_t)(value & (0 - (moves >> direction & 1)));
         }
     }
@@ -58,16 +54,16 @@ tw_status tw_measure_runs(tw_ground *ground) {
     return TW_OK;
 }
 
-/* The run from a cell, followed for at least `wanted` steps if it is that long. */
-static TW_INLINE run run_from(const uint8_t (*runs)[8], tw_cell cell, int cone, int32_t offset,
-                              int32_t wanted) {
-    int32_t value = runs[cell][cone], passed = 0;
-    while (TW_UNLIKELY(value == RUN_MAX) && passed + RUN_MAX < wanted) {
+/* The run from a cell, or an even length of at least `wanted` if it is that long. */
+static TW_INLINE int32_t run_from(const tw_ground *ground, tw_cell cell, int cone, int32_t offset,
+                                  int32_t wanted) {
+    int32_t passed = 0;
+    for (; ground->runs[cell][cone] == RUN_GOES_ON; cell += (tw_cell)offset * (RUN_MAX / 2)) {
         passed += RUN_MAX;
-        cell += (tw_cell)offset * RUN_MAX;
-        value = runs[cell][cone];
+        if (passed >= wanted)
+            return passed;
     }
-    return (run){passed + (value & RUN_MAX), value >> 7};
+    return passed + ground->runs[cell][cone];
 }
 
 static TW_INLINE double step_cost(const tw_ground *ground, int direction) {
@@ -79,29 +75,34 @@ static TW_INLINE double step_cost(const tw_ground *ground, int direction) {
 static TW_INLINE tw_sighting *walk_and_look(const tw_ground *ground, tw_cell cell, int walk,
                                             int32_t limits[2], tw_sighting *restrict seen) {
     const tw_layout *layout = &ground->rules->map->layout;
-    const uint8_t(*runs)[8] = (const uint8_t(*)[8])ground->runs;
+    const uint8_t *even = ground->even, *cones = ground->cones, *runs = &ground->runs[0][walk - 1];
     const int32_t offsets[2] = {layout->offset[walk - 1], layout->offset[tw_turn(layout, walk, 1)]};
+    const unsigned step = 1U << walk, both = 3U << (walk - 1);
+    const tw_cell stride = (tw_cell)layout->offset[walk];
     const double walk_cost = step_cost(ground, walk);
     bool seeking = true;
-    for (int32_t walked = 1; ground->even[cell] >> walk & 1; walked++) {
-        cell += (tw_cell)layout->offset[walk];
-        unsigned met = ground->cones[cell] >> (walk - 1) & 3;
-        if (TW_UNLIKELY(met)) {
+    for (int32_t walked = 1; even[cell] & step; walked++) {
+        cell += stride;
+        if (TW_UNLIKELY(cones[cell] & both)) {
             *seen = (tw_sighting){walked * walk_cost, cell};
             seen += seeking;
             seeking = false;
-            limits[0] = met & 1 ? 0 : limits[0];
-            limits[1] = met & 2 ? 0 : limits[1];
+            limits[0] = cones[cell] & step >> 1 ? 0 : limits[0];
+            limits[1] = cones[cell] & step ? 0 : limits[1];
             if (!(limits[0] | limits[1]))
                 break;
         }
         TW_UNROLL
         for (int side = 0; side < 2; side++) {
-            run look = run_from(runs, cell, walk - 1 + side, offsets[side], limits[side]);
-            if (TW_UNLIKELY(look.to_node & (look.steps <= limits[side])))
-                *seen++ = (tw_sighting){walked * walk_cost + look.steps * ground->usual[0],
-                                        cell + (tw_cell)(look.steps * offsets[side])};
-            limits[side] = TW_MIN(limits[side], look.steps - look.to_node);
+            int32_t run = runs[8 * (size_t)cell + (size_t)side];
+            if (TW_UNLIKELY((uint32_t)(run - limits[side]) >> 31 & (uint32_t)run)) {
+                run = run_from(ground, cell, walk - 1 + side, offsets[side], limits[side]);
+                int32_t steps = (run + 1) >> 1;
+                *seen = (tw_sighting){walked * walk_cost + steps * ground->usual[0],
+                                      cell + (tw_cell)(steps * offsets[side])};
+                seen += run & (run < limits[side]);
+            }
+            limits[side] = TW_MIN(limits[side], run & ~1);
         }
     }
     return seen;
@@ -110,19 +111,18 @@ static TW_INLINE tw_sighting *walk_and_look(const tw_ground *ground, tw_cell cel
 uint32_t tw_sight_nodes(const tw_ground *ground, tw_cell cell, unsigned cones,
                         tw_sighting *sightings) {
     const tw_layout *layout = &ground->rules->map->layout;
-    const uint8_t(*runs)[8] = (const uint8_t(*)[8])ground->runs;
     tw_sighting *seen = sightings;
-    int32_t clear[8]; /* in each cone, the steps before anything ends its run */
+    int32_t clear[8]; /* in each cone, the half steps before anything ends its run */
     for (int look = 0; look < layout->directions; look += 2) {
         int before = tw_turn(layout, look, layout->directions - 1);
         int32_t offset = layout->offset[look];
-        run left = run_from(runs, cell, before, offset, INT32_MAX);
-        run right = run_from(runs, cell, look, offset, INT32_MAX);
-        clear[before] = left.steps - left.to_node;
-        clear[look] = right.steps - right.to_node;
-        int32_t steps = TW_MIN(clear[before], clear[look]) + 1;
+        int32_t left = run_from(ground, cell, before, offset, INT32_MAX);
+        int32_t right = run_from(ground, cell, look, offset, INT32_MAX);
+        clear[before] = left & ~1;
+        clear[look] = right & ~1;
+        int32_t steps = (TW_MIN(left, right) + 1) >> 1;
         *seen = (tw_sighting){steps * ground->usual[0], cell + (tw_cell)(steps * offset)};
-        seen += (unsigned)(left.to_node | right.to_node) & (cones >> before | cones >> look);
+        seen += (unsigned)(left | right) & 1 & (cones >> before | cones >> look);
     }
     for (int walk = 1; walk < layout->directions; walk += 2) {
         unsigned wanted = cones >> (walk - 1) & 3;
