@@ -40,7 +40,8 @@ static TW_INLINE void read_run(const tw_memo *memo, tw_cell first, size_t count,
 
 static TW_INLINE void mark_optimal(const tw_memo *memo, tw_cost_kind kind, double length,
                                    const run *here, const run *there, size_t count, int direction,
-                                   uint64_t *restrict optimal) {
+                                   double *restrict optimal) {
+    double bit = 1 << direction;
     const tw_pricing pricing = *memo->inward.pricing;
     const run *from = memo->inward.backward ? there : here,
               *to = memo->inward.backward ? here : there;
@@ -48,7 +49,7 @@ static TW_INLINE void mark_optimal(const tw_memo *memo, tw_cost_kind kind, doubl
         double ground = tw_step_ground(&pricing, from->ground[i], to->ground[i]);
         double rise = kind >= TW_HEIGHTS ? to->heights[i] - from->heights[i] : 0;
         double step = tw_price(&pricing, kind, length, ground, rise);
-        optimal[i] |= tw_achieves(there->sums[i], step, here->sums[i]) ? 1U << direction : 0;
+        optimal[i] += tw_achieves(there->sums[i], step, here->sums[i]) ? bit : 0;
     }
 }
 
@@ -58,7 +59,7 @@ static TW_INLINE void read_regular_moves(const tw_memo *memo, tw_cell first, siz
     const double *lengths = tw_lengths_at(memo->inward.pricing, layout, first);
     tw_cost_kind kind = memo->inward.pricing->kind;
     run here, there;
-    uint64_t optimal[RUN] = {0};
+    double optimal[RUN] = {0}; /* sums of bits, as wide as the numbers that decide them */
     read_run(memo, first, count, &here);
     for (int d = 0; d < layout->directions; d++) {
         read_run(memo, first + (tw_cell)layout->offset[d], count, &there);
@@ -71,7 +72,7 @@ static TW_INLINE void read_regular_moves(const tw_memo *memo, tw_cell first, siz
     }
     const uint8_t *allowed = memo->inward.rules->moves[memo->inward.backward] + first;
     for (size_t i = 0; i < count; i++)
-        moves[i] = (uint8_t)(here.sums[i] < INFINITY ? optimal[i] : 0) & allowed[i];
+        moves[i] = (uint8_t)(int)(here.sums[i] < INFINITY ? optimal[i] : 0) & allowed[i];
 }
 
 static uint8_t moves_of_cell(const tw_memo *memo, tw_cell cell) {
