@@ -31,7 +31,9 @@ int main(int argument_count, char **arguments) {
         bench_check(&b, tw_field_create(b.rules, &field, &b.error));
         bench_check(&b, tw_field_fill(field, b.searcher, &query, &b.error));
         fill_us += bench_now_us() - began;
-        double *costs = bench_allocate(tiles, sizeof *costs);
+        double *costs = malloc(tiles * sizeof *costs);
+        if (!costs)
+            abort();
         bench_check(&b, tw_field_read(field, (tw_tile){0, 0}, tiles, costs, NULL, &b.error));
         tw_field_destroy(field);
         total_us += bench_now_us() - began;

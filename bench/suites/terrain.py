@@ -36,8 +36,8 @@ def noise(width: int, height: int, random: Generator) -> Values:
 
 
 def slopes(width: int, height: int, random: Generator) -> Values:
-    steepness: Values = np.hypot(*np.gradient(hills(width, height, random)))
-    return np.clip(1 + steepness * 70, 1, 9).astype(np.uint8)
+    steepness = np.hypot(*np.gradient(hills(width, height, random)))
+    return np.asarray(np.clip(1 + steepness * 70, 1, 9), np.uint8)
 
 
 def swamps(width: int, height: int, random: Generator) -> Values:
@@ -132,9 +132,11 @@ def race(bench: Bench, cases: list[Case], program: str, job: str, goals: dict[in
     ratios: dict[int, list[float]] = {threads: [] for threads in goals}
     for whole_case in cases:
         fields = program == "fields"
-        case = whole_case.sample(
-            (3 if bench.quick else 8) if fields else 20 if bench.quick else 500
+        # The peer's field takes about a second for each ten million tiles.
+        affordable = max(
+            1, (8 if bench.quick else 20) * 1_002_000 // whole_case.path.stat().st_size
         )
+        case = whole_case.sample(min(affordable, 40) if fields else 20 if bench.quick else 500)
         theirs = (time_dijkstra3d if fields else time_pyastar2d)(bench, case)
         rows.append([case.name, theirs.mean_us])
         for threads in goals:

@@ -7,7 +7,7 @@
 #include "sweep/sweep.h"
 
 enum { SMALL_RANGE = 1000 }; /* tiles */
-enum { MOST_PATIENCE = 20000, WORK_PER_REPORT = 200000 };
+enum { MOST_PATIENCE = 20000, WORK_PER_REPORT = 100000 };
 /* Another thread joins for each time that this many blocks wait, and leaves at half as many. */
 enum { WAITING_PER_THREAD = 24 };
 enum { SHORTEST_ROUND = 4, LONGEST_ROUND = 64 }; /* in batches */

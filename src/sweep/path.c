@@ -94,7 +94,7 @@ tw_status tw_sweep_path(tw_searcher *searcher, const tw_rules *rules, tw_cell st
     double steps = tw_distance(layout, tw_point_of(layout, start), tw_point_of(layout, goal));
     if (walk.pricing->kind == TW_UNIFORM && steps < NEAR_UNIFORM_STEPS)
         return TW_ERROR_UNSUPPORTED;
-    double patience = 2000 + 16 * steps;
+    double patience = 1500 + 8 * steps;
     tw_status status = try_astar(searcher, &walk, start, goal, steps, effort);
     if (status == TW_LIMIT)
         status = tw_meet_floods(searcher, &walk, start, goal, patience, effort);
