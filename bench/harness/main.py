@@ -70,7 +70,7 @@ def parse_options(suites: dict[str, ModuleType]) -> argparse.Namespace:
 def publish(block: str, text: str) -> None:
     """Replaces what stands between a block's two marks."""
     marked = re.compile(f"(?<=<!-- {block} -->\n).*?(?=<!-- end -->)", re.DOTALL)
-    page, count = marked.subn(lambda _: f"\n{text}\n\n", PAGE.read_text("utf-8"))
+    page, count = marked.subn(lambda _: f"\n{text}\n\n", PAGE.read_text("utf-8"), count=1)
     if not count:
         raise Failure(f"{PAGE.name} has no <!-- {block} --> and <!-- end -->")
     PAGE.write_text(page, "utf-8")

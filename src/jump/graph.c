@@ -3,7 +3,7 @@
 #include "base/error.h"
 
 /* What a graph may take for each tile, and on top of that for any map. */
-enum { TILES_A_NODE = 4, TILES_AN_EDGE = 2, WORK_A_TILE = 3, SPARE_NODES = 1 << 10 };
+enum { TILES_A_NODE = 4, TILES_AN_EDGE = 2, WORK_A_TILE = 2, SPARE_NODES = 1 << 10 };
 enum { TILES_A_LIVE_NODE = 6, SPARE_EDGES = 1 << 13, SPARE_WORK = 1 << 15 };
 /* A node and an edge take about as long to make as so many loads of bits. */
 enum { NODE_WORK = 14, EDGE_WORK = 2 };
@@ -223,8 +223,9 @@ tw_status tw_jump_graph_build(tw_jump_graph *graph, tw_scan *scan) {
         return TW_OK;
 
     scan->work = 0;
-    /* Work is faster on a map that fits the cache, so that gets a third more. */
-    scan->allowance = (uint64_t)tiles * WORK_A_TILE + TW_MIN(tiles, UINT32_C(1) << 22) + SPARE_WORK;
+    /* Work is faster on a map that fits the cache, so that gets twice as much. */
+    scan->allowance =
+        ((uint64_t)tiles + TW_MIN(tiles, UINT32_C(1) << 22)) * WORK_A_TILE + SPARE_WORK;
     tw_status status = fill(graph, scan, tiles / TILES_AN_EDGE + SPARE_EDGES);
     /* A search may queue every live node, and needs room for that beside the graph. */
     if (status != TW_OK || graph->live_count > tiles / TILES_A_LIVE_NODE + SPARE_NODES)

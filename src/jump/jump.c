@@ -1,5 +1,7 @@
 #include "jump/jump.h"
 
+#include "base/error.h"
+#include "jump/legs.h"
 #include "jump/search.h"
 #include "jump/waves.h"
 
@@ -46,6 +48,20 @@ static tw_status try_other_methods(tw_searcher *searcher, const tw_rules *rules,
     return tw_wave_search(searcher, rules, start, goal, allowance, effort);
 }
 
+static tw_status go_directly(tw_searcher *searcher, tw_point start, tw_legs legs,
+                             tw_effort *effort) {
+    const tw_layout *layout = &searcher->map->layout;
+    effort->algorithm = TW_JPS;
+    effort->expanded++;
+    searcher->explored[0] = searcher->explored[1] = false;
+    if (effort->keep_explored) {
+        TW_TRY(tw_labels_reset(&searcher->sides[0].labels, layout, searcher->allocator, true));
+        tw_mark_legs(&searcher->sides[0].labels, layout, start, legs);
+        searcher->explored[0] = true;
+    }
+    return tw_add_legs(&searcher->route, searcher->map, legs);
+}
+
 tw_status tw_jump_path(tw_searcher *searcher, const tw_rules *rules, tw_cell start, tw_cell goal,
                        tw_algorithm algorithm, tw_effort *effort) {
     const tw_layout *layout = &rules->map->layout;
@@ -53,6 +69,10 @@ tw_status tw_jump_path(tw_searcher *searcher, const tw_rules *rules, tw_cell sta
     tw_jump_tables *tables = tw_jump_tables_of(rules);
     if (!tables)
         return TW_ERROR_MEMORY;
+    /* On a wide open map this saves scanning all of it. */
+    tw_legs legs;
+    if (tw_find_clear_legs(&tables->turns, rules, from, to, &legs))
+        return go_directly(searcher, from, legs, effort);
     if (algorithm == TW_AUTO) {
         effort->algorithm = TW_AUTO;
         tw_status status = try_other_methods(searcher, rules, tables, from, to, effort);

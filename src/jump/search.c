@@ -301,15 +301,6 @@ tw_status tw_jump_search(tw_searcher *searcher, const tw_rules *rules, tw_jump_t
     TW_TRY(tw_labels_reset(labels, layout, searcher->allocator, true));
     searcher->explored[0] = effort->keep_explored;
     searcher->explored[1] = false;
-    /* On a wide open map this saves scanning all of it. */
-    tw_legs legs;
-    if (tw_find_clear_legs(&tables->turns, rules, start, goal, &legs)) {
-        effort->expanded++;
-        if (effort->keep_explored)
-            tw_mark_legs(labels, layout, start, legs);
-        return tw_add_legs(&searcher->route, rules->map, legs);
-    }
-
     bool whole_steps = tables->turns.slant % TW_JUMP_UNIT == 0;
     search s = {.searcher = searcher,
                 .layout = layout,
