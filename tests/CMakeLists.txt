@@ -43,11 +43,15 @@ if(TARGET tileway::files)
   target_link_libraries(files_allocations PRIVATE tileway::files)
   target_link_options(files_allocations PRIVATE
     -Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=free)
+  if(TILEWAY_SANITIZE)
+    # The sanitizers look for the C++ runtime at start-up, before GDAL is loaded and brings it.
+    target_link_libraries(files_allocations PRIVATE -Wl,--no-as-needed stdc++)
+  endif()
   run_test(files_allocations files_allocations)
 endif()
 
 add_test_program(moving_ai moving_ai.c)
-math(EXPR stride "400 / ${TILEWAY_TEST_PERCENT}")
+math(EXPR stride "10000 / ${TILEWAY_TEST_PERCENT} / ${TILEWAY_TEST_PERCENT}")
 run_test(moving_ai moving_ai ${TILEWAY_SCENARIOS} ${stride})
 
 file(GLOB property_sources CONFIGURE_DEPENDS properties/*.c)
