@@ -27,8 +27,9 @@ typedef struct tw_flood {
     double highest;   /* of all the sums that it has written */
     uint64_t reached; /* cells */
     uint64_t work;    /* see tw_floods_are_slow */
-    /* The rest is for the searches, to pass between rounds of jobs. */
+    /* The rest is the searches' own. */
     tw_status status;
+    bool has_gone_far; /* in an earlier search */
     TW_LIST(tw_block) visited;
     tw_waiting_list posted;
     char workspace[TW_WORKSPACE_BYTES];

@@ -138,12 +138,15 @@ tw_status tw_meet_floods(tw_searcher *searcher, const tw_walk *walk, tw_cell sta
     tw_walk walks[2] = {*walk, tw_reversed(*walk)};
     tw_point from = tw_point_of(layout, start), to = tw_point_of(layout, goal);
     double steps = tw_distance(layout, from, to);
+    bool is_far = steps * steps * WORTH_PAGING_IN >= layout->cells;
     tw_tilt tilt = tilt_between(walk, from, to);
     for (int side = 0; side < 2; side++) {
         tw_labels *labels = &searcher->sides[side].labels;
         TW_TRY(tw_labels_reset(labels, layout, searcher->allocator, walk->pricing->whole));
-        if (steps * steps * WORTH_PAGING_IN >= layout->cells)
+        /* For a lone query on one thread, double faults cost less than the pages it never needs. */
+        if (is_far && (sides[side]->has_gone_far || searcher->team.size > 1))
             tw_labels_page_in(labels, layout);
+        sides[side]->has_gone_far |= is_far;
         TW_TRY(tw_flood_begin(sides[side], &walks[side], labels, tilt, INFINITY));
         TW_TRY(tw_flood_seed(sides[side], side ? goal : start));
         tilt = (tw_tilt){tilt.origin, -tilt.per_q, -tilt.per_row};
