@@ -30,10 +30,6 @@ EXPORT(size_t, web_document_size)(void) {
     return sizeof(tw_document);
 }
 
-EXPORT(size_t, web_query_size)(void) {
-    return sizeof(tw_query);
-}
-
 EXPORT(tw_status, web_map_create)
 (int32_t width, int32_t height, tw_grid grid, tw_wrap wrap, tw_array blocked, tw_array costs,
  tw_array heights, tw_array terrain, const double *cell_widths, const double *cell_heights,
@@ -101,27 +97,25 @@ EXPORT(tw_status, web_rules_create)
     return status == TW_OK ? tw_rules_create(map, &options, rules, error) : status;
 }
 
-/* Fills `count` queries that differ only in their ends: a start and a goal each. The lists and the
- * overlay may be NULL. */
-EXPORT(void, web_fill_queries)
-(tw_query *queries, size_t count, const tw_tile *ends, const tw_tiles *goals, const tw_tiles *via,
- int32_t within, bool closest, const tw_overlay *overlay, tw_algorithm algorithm, tw_shape shape,
- double max_work, bool cost_only, bool keep_explored) {
-    const tw_tiles none = {0};
-    for (size_t i = 0; i < count; i++) {
-        queries[i] = (tw_query){.start = ends[2 * i],
-                                .goal = ends[2 * i + 1],
-                                .goals = goals ? *goals : none,
-                                .via = via ? *via : none,
-                                .within = within,
-                                .closest = closest,
-                                .overlay = overlay ? *overlay : (tw_overlay){0},
-                                .algorithm = algorithm,
-                                .shape = shape,
-                                .max_work = (uint64_t)max_work,
-                                .cost_only = cost_only,
-                                .keep_explored = keep_explored};
-    }
+/* The lists and the overlay may be NULL. */
+EXPORT(tw_status, web_find_path)
+(tw_searcher *searcher, const tw_rules *rules, tw_tile start, tw_tile goal, const tw_tiles *goals,
+ const tw_tiles *via, int32_t within, bool closest, const tw_overlay *overlay,
+ tw_algorithm algorithm, tw_shape shape, double max_work, bool cost_only, bool keep_explored,
+ tw_path *path, tw_error *error) {
+    const tw_query query = {.start = start,
+                            .goal = goal,
+                            .goals = goals ? *goals : (tw_tiles){0},
+                            .via = via ? *via : (tw_tiles){0},
+                            .within = within,
+                            .closest = closest,
+                            .overlay = overlay ? *overlay : (tw_overlay){0},
+                            .algorithm = algorithm,
+                            .shape = shape,
+                            .max_work = (uint64_t)max_work,
+                            .cost_only = cost_only,
+                            .keep_explored = keep_explored};
+    return tw_find_path(searcher, rules, &query, path, error);
 }
 
 EXPORT(tw_status, web_field_fill)

@@ -27,7 +27,8 @@ const compileFlags = [
 ];
 const linkFlags = [
   "-nostartfiles",
-  "-Wl,--no-entry,--strip-all,-mllvm,-enable-merge-functions",
+  "-Wl,--no-entry,--strip-all",
+  "-Wl,-mllvm,-enable-merge-functions,-mllvm,-inline-threshold=0",
   "-Wl,--stack-first,-z,stack-size=1048576,--max-memory=4294967296",
 ];
 const shrinkFlags = [
@@ -41,13 +42,14 @@ const shrinkFlags = [
 ];
 
 /**
- * The package must stay under 100 kB, so only the inner loops are compiled for speed.
+ * The package must stay under 100 kB. Only the inner loops are compiled for speed, and TW_INLINE
+ * is obeyed only where it stamps out the kernels of the plain search.
  * @param {string} source
  */
 function optimisation(source) {
-  if (/search.search\.c|sweep.kernel_|jump.(scan|search|waves)/.test(source)) return ["-Os"];
-  if (/search.queue|field.(read|memo)|jump/.test(source)) return ["-Oz"];
-  return ["-Oz", "-Dalways_inline=unused"];
+  if (/search.search\.c/.test(source)) return ["-Os"];
+  const hot = /sweep.kernel_|jump.(scan|search|waves)/.test(source);
+  return [hot ? "-Os" : "-Oz", "-Dalways_inline=unused"];
 }
 
 function checkToolchain() {

@@ -58,21 +58,19 @@ export function tileCount(list: Tiles): number {
   return list.length / 2;
 }
 
-/** A C array of `tw_tile`. */
-export function tileArray(core: Core, list: Tiles): number {
-  const count = tileCount(list);
-  if (list instanceof Int32Array) return core.copy(list);
-  const block = core.reserve(8 * count);
-  const nested = isList(list[0]);
-  for (let i = 0; i < count; i++) {
-    tile(core, (nested ? list[i] : [list[2 * i], list[2 * i + 1]]) as Tile, block + 8 * i);
-  }
-  return block;
+export function tileList(list: Tiles): readonly Tile[] {
+  const length = tileCount(list);
+  if (isList(list[0])) return list as Tile[];
+  return Array.from({ length }, (_, i) => [list[2 * i], list[2 * i + 1]] as Tile);
 }
 
 /** A `tw_tiles`. */
 export function tiles(core: Core, list: Tiles, block?: number): number {
-  return core.pair(tileArray(core, list), tileCount(list), block);
+  const count = tileCount(list);
+  if (list instanceof Int32Array) return core.pair(core.copy(list), count, block);
+  const first = core.reserve(8 * count);
+  tileList(list).forEach((each, i) => tile(core, each, first + 8 * i));
+  return core.pair(first, count, block);
 }
 
 /** A `tw_overlay`, or NULL. */

@@ -52,7 +52,7 @@ class Heap {
 export class Core {
   /** The `tw_error` of every call. */
   readonly error: number;
-  readonly querySize: number;
+
   /** Called with each path that C lists, until it returns false. It must not throw. */
   visit?: (path: number) => boolean;
   private views: Heap;
@@ -64,7 +64,7 @@ export class Core {
   constructor(readonly c: Exports) {
     this.error = c.malloc(ERROR_BYTES + SCRATCH_BYTES);
     this.scratch = this.error + ERROR_BYTES;
-    this.querySize = c.web_query_size();
+
     this.views = new Heap(c.memory.buffer);
     nameSets.forEach((set, index) => {
       const names: string[] = (this.names[set] = []);

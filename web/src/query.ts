@@ -1,4 +1,4 @@
-/** Writes `tw_query` and reads `tw_path`. */
+/** Asks C for a path, and reads the `tw_path`. */
 import * as argument from "./arguments.js";
 import type { Core } from "./core.js";
 import type { Algorithm, Path, SearchOptions, Status, Tile, Tiles } from "./types.js";
@@ -15,21 +15,26 @@ export const searchKeys = [
 export const pathKeys = [...searchKeys, "maxWork"];
 export const PATH_BYTES = 48;
 
-/** @internal `ends` holds a start and a goal for each query. */
-export function writeQueries(
+/** @internal */
+export function findPath(
   core: Core,
-  count: number,
-  ends: number,
-  goals: number,
+  searcher: number,
+  rules: number,
+  start: Tile,
+  goal: Tiles,
   options: PathOptions,
   keepExplored = false,
-): number {
-  const queries = core.reserve(count * core.querySize);
-  core.c.web_fill_queries(
-    queries,
-    count,
-    ends,
-    goals,
+): Path {
+  const count = argument.tileCount(goal);
+  if (count === 0) throw new RangeError("a path needs at least one goal");
+  const single = count === 1 && goal.length === 2;
+  const path = core.reserve(PATH_BYTES);
+  const status = core.c.web_find_path(
+    searcher,
+    rules,
+    argument.tile(core, start),
+    argument.tile(core, single ? (goal as Tile) : start),
+    single ? 0 : argument.tiles(core, goal),
     options.via ? argument.tiles(core, options.via) : 0,
     argument.whole("within", options.within ?? 0),
     Boolean(options.closest),
@@ -39,31 +44,11 @@ export function writeQueries(
     argument.workCap(options.maxWork),
     Boolean(options.costOnly),
     keepExplored,
+    path,
+    core.error,
   );
-  return queries;
-}
-
-/** @internal */
-export function writeQuery(
-  core: Core,
-  start: Tile,
-  goal: Tiles,
-  options: PathOptions,
-  keepExplored = false,
-): number {
-  const ends = argument.tile(core, start, core.reserve(16));
-  const count = argument.tileCount(goal);
-  if (count === 0) throw new RangeError("a path needs at least one goal");
-  const single = count === 1 && goal.length === 2;
-  argument.tile(core, single ? (goal as Tile) : start, ends + 8);
-  return writeQueries(
-    core,
-    1,
-    ends,
-    single ? 0 : argument.tiles(core, goal),
-    options,
-    keepExplored,
-  );
+  core.check(status);
+  return readPath(core, path);
 }
 
 /** @internal */

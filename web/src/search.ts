@@ -1,5 +1,5 @@
 import * as argument from "./arguments.js";
-import { PATH_BYTES, readPath, writeQuery } from "./query.js";
+import { findPath, PATH_BYTES, readPath } from "./query.js";
 import { Resource } from "./resource.js";
 import type { Path, SearchOptions, Tile, Tiles } from "./types.js";
 import type { Unit } from "./unit.js";
@@ -28,23 +28,24 @@ export class Search extends Resource {
    */
   step(maxWork = Infinity): Path {
     const { core, unit } = this;
-    const { c } = core;
+
     const searcher = this.handle.pointer;
     if (this.last && this.last.status !== "limit") {
       unit.map.checkVersion(this.version);
       return this.last;
     }
     this.version = unit.map.version;
-    return core.call(() => {
-      const path = core.reserve(PATH_BYTES);
-      if (this.last) {
-        core.check(c.tw_resume_path(searcher, BigInt(argument.workCap(maxWork)), path, core.error));
-      } else {
-        const query = writeQuery(core, this.start, this.goal, { ...this.options, maxWork }, true);
-        core.check(c.tw_find_path(searcher, unit.rules.pointer, query, path, core.error));
+    this.last = core.call(() => {
+      if (!this.last) {
+        const options = { ...this.options, maxWork };
+        return findPath(core, searcher, unit.rules.pointer, this.start, this.goal, options, true);
       }
-      return (this.last = readPath(core, path));
+      const path = core.reserve(PATH_BYTES);
+      const cap = BigInt(argument.workCap(maxWork));
+      core.check(core.c.tw_resume_path(searcher, cap, path, core.error));
+      return readPath(core, path);
     });
+    return this.last;
   }
 
   /** A byte a tile: bit 0 if it was reached from the start so far, bit 1 if from the goal. */

@@ -53,41 +53,16 @@ export abstract class Unit extends Resource {
   path(start: T.Tile, goal: T.Tiles, options: query.PathOptions = {}): T.Path {
     argument.checkKeys(options, query.pathKeys);
     const { core } = this;
-    return core.call(() => {
-      const asked = query.writeQuery(core, start, goal, options);
-      const path = core.reserve(query.PATH_BYTES);
-      core.check(
-        core.c.tw_find_path(this.map.searcher, this.rules.pointer, asked, path, core.error),
-      );
-      return query.readPath(core, path);
-    });
+    return core.call(() =>
+      query.findPath(core, this.map.searcher, this.rules.pointer, start, goal, options),
+    );
   }
 
   /** A path from each start to the goal at the same place in `goals`. */
   paths(starts: T.Tiles, goals: T.Tiles, options: query.PathOptions = {}): T.Path[] {
-    argument.checkKeys(options, query.pathKeys);
-    const { core } = this;
-    const count = argument.tileCount(starts);
-    if (argument.tileCount(goals) !== count) throw new RangeError("each start needs one goal");
-    return core.call(() => {
-      const ends = core.reserve(16 * count);
-      [starts, goals].forEach((list, side) => {
-        const first = argument.tileArray(core, list) >>> 2;
-        const { i32 } = core.heap;
-        for (let i = 0; i < count; i++) {
-          core.pair(i32[first + 2 * i], i32[first + 2 * i + 1], ends + 16 * i + 8 * side);
-        }
-      });
-      const asked = query.writeQueries(core, count, ends, 0, options);
-      const paths = core.reserve(count * query.PATH_BYTES);
-      const { searcher } = this.map;
-      core.check(
-        core.c.tw_find_paths(searcher, this.rules.pointer, asked, count, paths, core.error),
-      );
-      return Array.from({ length: count }, (_, i) =>
-        query.readPath(core, paths + i * query.PATH_BYTES),
-      );
-    });
+    const [from, to] = [starts, goals].map(argument.tileList);
+    if (from.length !== to.length) throw new RangeError("each start needs one goal");
+    return from.map((start, i) => this.path(start, to[i], options));
   }
 
   /** The cost from each start (a row) to each goal (a column); Infinity where there is no path. */

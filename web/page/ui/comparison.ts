@@ -20,10 +20,8 @@ const MEASURE_MS = 25;
 
 function timeOf(run: () => unknown): number {
   let best = Infinity;
-  for (
-    const until = performance.now() + MEASURE_MS;
-    performance.now() < until || best === Infinity;
-  ) {
+  const until = performance.now() + MEASURE_MS;
+  for (let round = 0; round < 2 || performance.now() < until; round++) {
     const began = performance.now();
     let runs = 0;
     do {

@@ -75,6 +75,16 @@ function tintMemo(colours: Uint32Array, memo: Float64Array, { near, midway, far 
   }
 }
 
+/** The rest of the map fades, so that the range does not stand out by hue alone. */
+function tintRange(colours: Uint32Array, range: Int32Array, width: number, palette: Palette): void {
+  const inside = new Uint8Array(colours.length);
+  for (let i = 0; i < range.length; i += 2) inside[range[i + 1] * width + range[i]] = 1;
+  for (let i = 0; i < colours.length; i++) {
+    if (inside[i]) colours[i] = mix(colours[i], palette.range, 0.6);
+    else if (colours[i] !== palette.wall) colours[i] = mix(colours[i], palette.stage, 0.35);
+  }
+}
+
 export function layerColours(
   ground: Uint32Array,
   width: number,
@@ -87,10 +97,7 @@ export function layerColours(
   for (let i = 0; explored && i < explored.length; i++) {
     if (explored[i]) colours[i] = mix(colours[i], ends[explored[i]], 0.55);
   }
-  for (let i = 0; range && i < range.length; i += 2) {
-    const index = range[i + 1] * width + range[i];
-    colours[index] = mix(colours[index], palette.range, 0.55);
-  }
+  if (range) tintRange(colours, range, width, palette);
   for (let i = 0; cheapest && i < cheapest.length; i++) {
     if (cheapest[i]) colours[i] = mix(colours[i], palette.cheapest, 0.7);
   }
