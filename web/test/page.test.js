@@ -44,7 +44,7 @@ test("painting, dragging, changing the grid and undoing", async () => {
   await assertCostOn(desk, walled);
   await desk.drag([7, 2], [6, 0]);
   assert.equal(await desk.text("ends"), "0,2 → 6,0");
-  for (const grid of grids.toReversed()) {
+  for (const grid of [...grids].reverse()) {
     await page.selectOption("#grid", grid);
     await assertCostOn(desk, walled, "--grid", grid);
     await desk.hover([5, 3]);
@@ -80,7 +80,7 @@ test("costs and heights together are saved as two files, and come back", async (
   await desk.drop({ [files[0].name]: String(files[0].bytes) });
   await desk.waitForText("message", "open both files together");
   await desk.drop(
-    Object.fromEntries(files.toReversed().map(({ name, bytes }) => [name, String(bytes)])),
+    Object.fromEntries(files.reverse().map(({ name, bytes }) => [name, String(bytes)])),
   );
   await desk.waitForText("name", "both.txt");
   assert.equal(await desk.cost(), 17);
@@ -215,6 +215,22 @@ test("the path follows a drag on a 512 × 512 map, before the button is let go",
   assert.notEqual(await desk.text("ends"), before);
   await assertCostOn(desk, bytes, "--grid", "square8", "--climb", "linear:2,0");
   await page.mouse.up();
+});
+
+test("the pointer finds its tile when tilted, zoomed and panned", async () => {
+  await page.selectOption("#preset", "highlands");
+  const { x, y, width, height } = await page.locator("#map").boundingBox();
+  const middle = [x + width / 2, y + height / 2];
+  await page.mouse.move(...middle);
+  const before = await desk.text("cursor");
+  await page.mouse.wheel(0, -300);
+  await page.mouse.down({ button: "right" });
+  await page.mouse.move(middle[0] + 150, middle[1] - 80);
+  await page.mouse.up({ button: "right" });
+  assert.equal(await desk.text("cursor"), before);
+  await page.mouse.down();
+  await page.mouse.up();
+  assert.equal(await desk.text("cursor"), before.replace(/height.*/, "wall"));
 });
 
 test("the keyboard alone paints, moves the goal and zooms", async () => {
