@@ -189,6 +189,8 @@ def test_calls_leak_no_objects():
     def blocks_after(rounds):
         for _ in range(rounds):
             exercise()
+        # The interpreter's method cache keeps some of the names that it is asked for.
+        (getattr(sys, "_clear_internal_caches", None) or sys._clear_type_cache)()
         gc.collect()
         return sys.getallocatedblocks()
 
