@@ -1,4 +1,6 @@
-/* Cost matrices: one climb for each start and each goal, and a short scan for each pair. */
+/* Cost matrices: one climb for each start and each goal. Below the top, goals leave their costs at
+ * the nodes that they reach, for the starts to collect (Knopp, Sanders, Schultes, Schulz and
+ * Wagner, 2007). */
 #include "base/error.h"
 #include "prepared/climb.h"
 #include "prepared/prepared.h"
@@ -6,20 +8,22 @@
 /* Goals are taken this many at a time, to bound memory; starts, to report progress. */
 enum { GOALS_AT_ONCE = 2048, STARTS_PER_JOB = 16 };
 
+/* The cost from a node down to a goal. */
+typedef struct descent {
+    double cost;
+    uint32_t node, goal;
+    uint32_t next; /* from the same node, counted from 1; 0 after the last */
+} descent;
+
 typedef struct target {
     tw_point point;
-    bool open;
-    size_t end; /* of its entries, which follow those of the goal before */
+    size_t end; /* of its exits, which follow those of the goal before */
 } target;
-
-typedef struct hub {
-    double cost;
-    uint32_t node;
-} hub;
 
 typedef struct worker {
     tw_climber climber;
     tw_status status;
+    double exit_costs[TW_MAX_TABLE]; /* from the start, by place in the table */
 } worker;
 
 typedef struct matrix {
@@ -29,86 +33,108 @@ typedef struct matrix {
     size_t row_length;
     double *costs; /* of the first goal at hand */
     target *targets;
-    size_t target_count;
-    TW_LIST(hub) entries; /* nodes that lead down to each goal, and at what cost */
-    uint32_t gates[TW_MAX_TABLE], gate_count; /* the top nodes among them */
+    uint32_t target_count;
+    uint32_t *first_descents; /* of each node */
+    TW_LIST(descent) descents;
+    TW_LIST(tw_gate) exits;                     /* all the goals' gates */
+    uint16_t places[TW_MAX_TABLE], place_count; /* of those, each once */
     size_t first_start, end_start;
     worker *workers;
     int jobs;
 } matrix;
 
-static tw_status climb_goals(matrix *m, const tw_tile *goals) {
+static tw_status climb_goal(matrix *m, uint32_t goal, tw_cell cell, bool *listed) {
     const tw_prepared *index = m->index;
-    const tw_layout *layout = &m->searcher->map->layout;
     tw_climber *climber = &m->workers[0].climber;
-    bool listed[TW_MAX_TABLE] = {false};
-    m->entries.count = m->gate_count = 0;
-    for (size_t i = 0; i < m->target_count; i++) {
-        tw_cell cell = tw_cell_of(layout, goals[i]);
-        bool open = tw_is_open(index->rules, cell);
-        if (open) {
-            tw_climb_from(climber, index, cell, 1);
-            if (!TW_RESERVE(m->searcher->allocator, &m->entries, climber->reached_count))
-                return TW_ERROR_MEMORY;
-            for (uint32_t j = 0; j < climber->reached_count; j++) {
-                uint32_t node = climber->reached[j];
-                m->entries.items[m->entries.count++] = (hub){tw_node_cost(climber, node), node};
-            }
-            for (const tw_gate *gate = climber->gates; gate < climber->gates + climber->gate_count;
-                 gate++) {
-                if (!listed[gate->place.column])
-                    m->gates[m->gate_count++] = gate->node;
-                listed[gate->place.column] = true;
-            }
-        }
-        m->targets[i] = (target){tw_point_of_tile(layout, goals[i]), open, m->entries.count};
+    tw_climb_from(climber, index, cell, 1);
+    tw_thin_gates(climber, index, 1);
+    if (m->descents.count + climber->reached_count > UINT32_MAX - 1 ||
+        !TW_RESERVE(m->searcher->allocator, &m->descents, climber->reached_count) ||
+        !TW_RESERVE(m->searcher->allocator, &m->exits, climber->gate_count))
+        return TW_ERROR_MEMORY;
+    for (uint32_t i = 0; i < climber->reached_count; i++) {
+        uint32_t node = climber->reached[i];
+        if (node >= index->first_top && climber->gate_count)
+            continue;
+        m->descents.items[m->descents.count++] =
+            (descent){tw_node_cost(climber, node), node, goal, m->first_descents[node]};
+        m->first_descents[node] = (uint32_t)m->descents.count;
+    }
+    for (uint32_t i = 0; i < climber->gate_count; i++) {
+        uint32_t place = climber->gates[i].place.column;
+        m->exits.items[m->exits.count++] = climber->gates[i];
+        if (!listed[place])
+            m->places[m->place_count++] = (uint16_t)place;
+        listed[place] = true;
     }
     return TW_OK;
 }
 
-/* Gives the goals' gates their true cost from the start. */
-static void label_gates(const matrix *m, tw_climber *climber) {
-    for (uint32_t i = 0; i < m->gate_count; i++) {
-        uint32_t node = m->gates[i];
-        tw_place far = tw_place_of(m->index, node, 1);
+static tw_status climb_goals(matrix *m, const tw_tile *goals) {
+    const tw_layout *layout = &m->searcher->map->layout;
+    bool listed[TW_MAX_TABLE] = {false};
+    while (m->descents.count)
+        m->first_descents[m->descents.items[--m->descents.count].node] = 0;
+    m->exits.count = m->place_count = 0;
+    for (uint32_t i = 0; i < m->target_count; i++) {
+        tw_cell cell = tw_cell_of(layout, goals[i]);
+        if (tw_is_open(m->index->rules, cell))
+            TW_TRY(climb_goal(m, i, cell, listed));
+        m->targets[i] = (target){tw_point_of_tile(layout, goals[i]), m->exits.count};
+    }
+    return TW_OK;
+}
+
+static void price_exits(const matrix *m, worker *w) {
+    const tw_gate *ins = w->climber.gates;
+    for (uint32_t i = 0; i < m->place_count; i++) {
+        tw_place far = tw_place_at(m->index, m->places[i], 1);
         double least = INFINITY;
-        for (uint32_t j = 0; j < climber->gate_count; j++) {
-            tw_gate in = climber->gates[j];
-            double cost = in.cost + tw_table_cost(m->index, in.place, far, m->index->wide);
+        for (uint32_t j = 0; j < w->climber.gate_count; j++) {
+            double cost = ins[j].cost + tw_table_cost(m->index, ins[j].place, far, m->index->wide);
             least = TW_MIN(cost, least);
         }
-        if (!climber->labels[node].merit)
-            climber->reached[climber->reached_count++] = node;
-        climber->labels[node].merit = ~tw_bits_of(least);
+        w->exit_costs[far.column] = least;
     }
 }
 
-static tw_status fill_row(const matrix *m, tw_climber *climber, tw_tile start, double *row) {
+static void collect_descents(const matrix *m, const tw_climber *climber, double *row) {
+    for (uint32_t i = 0; i < climber->reached_count; i++) {
+        uint32_t node = climber->reached[i];
+        for (uint32_t next = m->first_descents[node]; next;) {
+            const descent *down = &m->descents.items[next - 1];
+            double cost = tw_node_cost(climber, node) + down->cost;
+            row[down->goal] = TW_MIN(cost, row[down->goal]);
+            next = down->next;
+        }
+    }
+}
+
+static tw_status fill_row(const matrix *m, worker *w, tw_tile start, double *row) {
     const tw_prepared *index = m->index;
     const tw_layout *layout = &m->searcher->map->layout;
     tw_point from = tw_point_of_tile(layout, start);
     tw_cell cell = tw_cell_of_point(layout, from);
-    bool open = tw_is_open(index->rules, cell);
-    if (open) {
-        tw_climb_from(climber, index, cell, 0);
-        tw_thin_gates(climber, index, 0);
-        label_gates(m, climber);
-        if (index->flags & TW_INDEX_NO_TABLE)
-            TW_TRY(tw_search_top(climber, index, NULL, TW_NO_CELL, NULL, NULL));
-    }
-    for (size_t i = 0, entry = 0; i < m->target_count; entry = m->targets[i++].end) {
-        double least = INFINITY;
-        if (open && m->targets[i].open) {
-            tw_bend bend = tw_bend_of(layout, tw_point_minus(m->targets[i].point, from));
-            least = tw_bend_cost(&index->ground, cell, bend);
-            for (; entry < m->targets[i].end; entry++) {
-                hub down = m->entries.items[entry];
-                double cost = tw_node_cost(climber, down.node) + down.cost;
-                least = TW_MIN(cost, least);
-            }
+    for (uint32_t i = 0; i < m->target_count; i++)
+        row[i] = INFINITY;
+    if (!tw_is_open(index->rules, cell))
+        return TW_OK;
+    tw_climb_from(&w->climber, index, cell, 0);
+    tw_thin_gates(&w->climber, index, 0);
+    if (index->flags & TW_INDEX_NO_TABLE)
+        TW_TRY(tw_search_top(&w->climber, index, NULL, TW_NO_CELL, NULL, NULL));
+    price_exits(m, w);
+    collect_descents(m, &w->climber, row);
+    for (size_t i = 0, exit = 0; i < m->target_count; i++) {
+        tw_point to = m->targets[i].point;
+        double least =
+            tw_bend_cost(&index->ground, cell, tw_bend_of(layout, tw_point_minus(to, from)));
+        for (least = TW_MIN(row[i], least); exit < m->targets[i].end; exit++) {
+            const tw_gate *out = &m->exits.items[exit];
+            double cost = w->exit_costs[out->place.column] + out->cost;
+            least = TW_MIN(cost, least);
         }
-        row[i] = tw_true_cost(&index->ground, least, cell,
-                              tw_cell_of_point(layout, m->targets[i].point));
+        row[i] = tw_true_cost(&index->ground, least, cell, tw_cell_of_point(layout, to));
     }
     return TW_OK;
 }
@@ -118,14 +144,14 @@ static void fill_rows(void *argument, int job) {
     worker *w = &m->workers[job];
     for (size_t i = m->first_start + (size_t)job; w->status == TW_OK && i < m->end_start;
          i += (size_t)m->jobs)
-        w->status = fill_row(m, &w->climber, m->starts.tiles[i], m->costs + i * m->row_length);
+        w->status = fill_row(m, w, m->starts.tiles[i], m->costs + i * m->row_length);
 }
 
 static tw_status fill(matrix *m, tw_tiles goals, double *costs) {
     for (int job = 0; job < m->jobs; job++)
         TW_TRY(tw_climber_reserve(&m->workers[job].climber, m->index));
     for (size_t first = 0; first < goals.count; first += GOALS_AT_ONCE) {
-        m->target_count = TW_MIN(goals.count - first, GOALS_AT_ONCE);
+        m->target_count = (uint32_t)TW_MIN(goals.count - first, GOALS_AT_ONCE);
         m->costs = costs + first;
         TW_TRY(climb_goals(m, goals.tiles + first));
         for (m->end_start = 0; m->end_start < m->starts.count;) {
@@ -135,7 +161,7 @@ static tw_status fill(matrix *m, tw_tiles goals, double *costs) {
             for (int job = 0; job < m->jobs; job++)
                 TW_TRY(m->workers[job].status);
             double rows_done = (double)m->end_start / (double)m->starts.count;
-            double goals_done = (double)first + rows_done * (double)m->target_count;
+            double goals_done = (double)first + rows_done * m->target_count;
             TW_TRY(tw_report_progress(m->searcher, goals_done / (double)goals.count));
         }
     }
@@ -145,18 +171,24 @@ static tw_status fill(matrix *m, tw_tiles goals, double *costs) {
 tw_status tw_prepared_matrix(tw_searcher *searcher, const tw_prepared *prepared, tw_tiles starts,
                              tw_tiles goals, double *costs) {
     const tw_allocator *allocator = searcher->allocator;
+    size_t jobs = TW_MIN((size_t)tw_team_width(&searcher->team), starts.count / STARTS_PER_JOB + 1);
     matrix m = {.searcher = searcher,
                 .index = prepared,
                 .starts = starts,
                 .row_length = goals.count,
-                .jobs = tw_team_width(&searcher->team)};
-    m.targets = tw_alloc(allocator, GOALS_AT_ONCE, sizeof *m.targets);
-    m.workers = tw_alloc_zeroed(allocator, (size_t)m.jobs, sizeof *m.workers);
-    tw_status status = m.targets && m.workers ? fill(&m, goals, costs) : TW_ERROR_MEMORY;
+                .targets = tw_alloc(allocator, GOALS_AT_ONCE, sizeof(target)),
+                .first_descents =
+                    tw_alloc_zeroed(allocator, prepared->node_count, sizeof(uint32_t)),
+                .workers = tw_alloc_zeroed(allocator, jobs, sizeof(worker)),
+                .jobs = (int)jobs};
+    tw_status status =
+        m.targets && m.first_descents && m.workers ? fill(&m, goals, costs) : TW_ERROR_MEMORY;
     for (int job = 0; m.workers && job < m.jobs; job++)
         tw_climber_destroy(&m.workers[job].climber, allocator);
     tw_free(allocator, m.workers);
     tw_free(allocator, m.targets);
-    tw_free(allocator, m.entries.items);
+    tw_free(allocator, m.first_descents);
+    tw_free(allocator, m.descents.items);
+    tw_free(allocator, m.exits.items);
     return status;
 }
