@@ -1,6 +1,7 @@
 /* From rules to an index: nodes, their arcs, the hierarchy, the table, and the stored words. */
 #include "base/error.h"
 #include "prepared/summit.h"
+#include "prepared/top_search.h"
 
 #include <math.h>
 
@@ -193,6 +194,8 @@ static tw_status build(building *b, tw_error *error) {
     store_graph(b);
     if (b->summit.top_count)
         tw_store_table(index, &b->summit);
+    if (index->flags & TW_INDEX_NO_TABLE)
+        TW_TRY(tw_store_landmarks(index, b->searcher));
     tw_index_place_nodes(index);
     tw_index_seal(index);
     return tw_report_progress(b->searcher, 1);

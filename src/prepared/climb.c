@@ -1,8 +1,6 @@
 /* Arcs lead to later nodes, so taking nodes in order of number needs no priority queue. */
 #include "prepared/climb.h"
 
-#include "search/estimate.h"
-
 enum { PREFETCHED_LINES = 8 };
 /* Pruning pays only past these numbers. */
 enum { UNCHECKED_NODES = 16, FEW_GATES = 32 };
@@ -180,11 +178,15 @@ static void find_gates(tw_climber *climber, const tw_prepared *index, int side) 
     climber->gate_count = count;
 }
 
-void tw_climb_from(tw_climber *climber, const tw_prepared *index, tw_cell cell, int side) {
-    const tw_ground *ground = &index->ground;
+void tw_climber_clear(tw_climber *climber) {
     for (uint32_t i = 0; i < climber->reached_count; i++)
         climber->labels[climber->reached[i]].merit = 0;
     climber->reached_count = 0;
+}
+
+void tw_climb_from(tw_climber *climber, const tw_prepared *index, tw_cell cell, int side) {
+    const tw_ground *ground = &index->ground;
+    tw_climber_clear(climber);
     unsigned all = tw_all_cones(&index->rules->map->layout);
     climber->sightings[0] = (tw_sighting){0, cell};
     uint32_t count =
@@ -198,54 +200,4 @@ void tw_climb_from(tw_climber *climber, const tw_prepared *index, tw_cell cell, 
     climber->gate_count = 0;
     if (!(index->flags & TW_INDEX_NO_TABLE))
         find_gates(climber, index, side);
-}
-
-static uint64_t priority(const tw_climber *climber, const tw_prepared *index,
-                         const tw_target *target, uint32_t node) {
-    tw_walk walk = tw_ground_walk(&index->ground, false);
-    tw_point point = tw_point_of_node(index, node);
-    return tw_real_key(tw_node_cost(climber, node) + tw_estimate(&walk, target, point));
-}
-
-tw_status tw_search_top(tw_climber *climber, const tw_prepared *index, const tw_climber *goal,
-                        tw_cell goal_cell, double *best, uint32_t *meeting) {
-    const tw_allocator *allocator = &index->rules->map->allocator;
-    tw_queue *queue = &climber->queue;
-    tw_walk walk = tw_ground_walk(&index->ground, false);
-    tw_target target = tw_target_of(&walk, goal_cell);
-    tw_queue_clear(queue);
-    if (!tw_queue_reserve(queue, allocator, climber->reached_count + 1, true))
-        return TW_ERROR_MEMORY;
-    for (uint32_t i = 0; i < climber->reached_count; i++) {
-        uint32_t node = climber->reached[i];
-        if (node >= index->first_top)
-            tw_queue_push_exact(queue, priority(climber, index, &target, node), node);
-    }
-    for (tw_entry entry; tw_queue_pop_exact(queue, &entry);) {
-        uint32_t node = entry.cell;
-        double cost = tw_node_cost(climber, node);
-        if (priority(climber, index, &target, node) != entry.key)
-            continue;
-        if (goal && entry.key >= tw_real_key(*best))
-            break;
-        if (goal && cost + tw_node_cost(goal, node) < *best) {
-            *best = cost + tw_node_cost(goal, node);
-            *meeting = node;
-        }
-        tw_stored_arcs arcs = tw_index_arcs(index, node, 0, index->wide);
-        if (!tw_queue_reserve(queue, allocator, (uint32_t)(arcs.end - arcs.at) / TW_ARC_WORDS,
-                              true))
-            return TW_ERROR_MEMORY;
-        for (; arcs.at < arcs.end; arcs.at += TW_ARC_WORDS + index->wide) {
-            uint32_t next = tw_word(arcs.at[TW_ARC_NODE]);
-            double sum = cost + tw_load_cost(arcs.at + TW_ARC_COST, index->wide);
-            if (sum >= tw_node_cost(climber, next))
-                continue;
-            if (!climber->labels[next].merit)
-                climber->reached[climber->reached_count++] = next;
-            climber->labels[next] = (tw_node_label){~tw_bits_of(sum), node};
-            tw_queue_push_exact(queue, priority(climber, index, &target, next), next);
-        }
-    }
-    return TW_OK;
 }

@@ -12,6 +12,7 @@
 typedef struct tw_node_label {
     uint64_t merit; /* the cost's bits inverted, so that more is better */
     uint32_t parent;
+    bool expanded; /* at this cost, by a search of the top */
 } tw_node_label;
 
 /* A top node through which cheapest paths may enter the table. */
@@ -58,13 +59,10 @@ static TW_INLINE double tw_node_cost(const tw_climber *climber, uint32_t node) {
 tw_index_scratch *tw_index_scratch_for(tw_searcher *searcher, const tw_prepared *index);
 tw_status tw_climber_reserve(tw_climber *climber, const tw_prepared *index);
 void tw_climber_destroy(tw_climber *climber, const tw_allocator *allocator);
+/* Forgets all labels. */
+void tw_climber_clear(tw_climber *climber);
 /* Labels the nodes above an open cell, along arcs of one side, and finds its gates. */
 void tw_climb_from(tw_climber *climber, const tw_prepared *index, tw_cell cell, int side);
 /* If there are many gates, drops those that the nearest reach as cheaply through the table. */
 void tw_thin_gates(tw_climber *climber, const tw_prepared *index, int side);
-/* Without a table, spreads the labels of side 0 over the top nodes. Given `goal`, the climber of
- * side 1, it improves `*best` and `*meeting`, and stops when it can no longer. */
-tw_status tw_search_top(tw_climber *climber, const tw_prepared *index, const tw_climber *goal,
-                        tw_cell goal_cell, double *best, uint32_t *meeting);
-
 #endif

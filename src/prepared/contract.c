@@ -11,7 +11,9 @@ enum { BATCH_NODES = 512, BATCH_MARKS = 1 << 16 };
 /* Contraction stops for good past either budget. Small maps get those of LEAST_TILES. */
 enum { WORK_PER_TILE = 12000, ARCS_PER_TILE = 4, ARCS_PER_NODE = 40, LEAST_TILES = 1 << 15 };
 enum { MOST_ARCS = 1 << 28 };
-enum { DENSE_DEGREE = 26 };
+/* Nodes with this many arcs are dearer to contract than to put in a table. If they are far too many
+ * for one, contracting them would not make a search among them any faster either. */
+enum { DENSE_DEGREE = 26, HOPELESS_RATIO = 16 };
 #define GONE UINT64_MAX
 
 enum { PRICE_UNIT = 256, MOST_LEVELS = 1 << 22 };
@@ -233,7 +235,6 @@ static bool is_within_budget(const contraction *c, size_t tiles) {
     return c->work < scale * WORK_PER_TILE && arcs < TW_MIN(most_arcs, MOST_ARCS);
 }
 
-/* Then a table is cheaper to fill than further nodes are to contract. */
 static bool is_dense(const contraction *c) {
     return c->graph->arc_count >
            tw_list_number(c->graph->sides, c->remaining_count, 0) * DENSE_DEGREE;
@@ -241,7 +242,8 @@ static bool is_dense(const contraction *c) {
 
 static tw_status run_rounds(contraction *c, size_t tiles, uint32_t most_tabled) {
     for (uint32_t count; (count = choose(c)) > 0;) {
-        if (c->remaining_count <= most_tabled && is_dense(c))
+        uint32_t left = c->remaining_count;
+        if (is_dense(c) && (left <= most_tabled || left / HOPELESS_RATIO > most_tabled))
             return TW_OK;
         for (uint32_t done = 0; done < count; done += c->batch_count) {
             if (!is_within_budget(c, tiles))

@@ -63,15 +63,16 @@ static uint64_t lay_out(tw_prepared *index) {
     index->first_top = index->node_count - index->top_count;
     index->first_middle = index->first_top - index->middle_count;
     index->tie = index->flags & TW_INDEX_WHOLE ? 1 : index->wide ? TW_DOUBLE_TIE : 1 + 0x1p-23;
-    uint64_t top = index->flags & TW_INDEX_NO_TABLE ? 0 : index->top_count;
+    bool has_table = !(index->flags & TW_INDEX_NO_TABLE);
+    uint64_t top = index->top_count, between = index->sides == 1 ? top * (top + 1) / 2 : top * top;
     uint32_t **sections[] = {&index->tiles, &index->first,  &index->arcs,
                              &index->pairs, &index->places, &index->table};
     const uint64_t sizes[] = {index->node_count,
                               (uint64_t)index->node_count * (uint64_t)index->sides + 1,
                               (uint64_t)index->arc_count * (TW_ARC_WORDS + index->wide),
                               (uint64_t)index->pair_count * 2,
-                              top,
-                              (index->sides == 1 ? top * (top + 1) / 2 : top * top) << index->wide};
+                              has_table ? top : 0,
+                              (has_table ? between : top * TW_LANDMARKS) << index->wide};
     uint64_t end = HEADER_WORDS;
     for (size_t i = 0; i < TW_COUNT_OF(sizes); end += sizes[i++])
         *sections[i] = end <= index->word_count ? index->words + end : NULL;

@@ -8,6 +8,7 @@
 
 #define TW_MAX_NODES (1U << 23)
 #define TW_MAX_TABLE 4096U
+#define TW_LANDMARKS 16
 
 enum {
     TW_INDEX_SYMMETRIC = 1, /* one list of arcs for each node, and half a table */
@@ -34,7 +35,7 @@ struct tw_prepared {
     uint32_t *arcs;   /* to later nodes, or between top nodes */
     uint32_t *pairs;  /* see way.h */
     uint32_t *places; /* of each top node in the table, so that near nodes share cache lines */
-    uint32_t *table;  /* the costs between all top nodes */
+    uint32_t *table;  /* the costs between all top nodes, or to them from the landmarks */
 
     /* These follow from the flags and counts. */
     int sides;

@@ -2,8 +2,8 @@
  * the nodes that they reach, for the starts to collect (Knopp, Sanders, Schultes, Schulz and
  * Wagner, 2007). */
 #include "base/error.h"
-#include "prepared/climb.h"
 #include "prepared/prepared.h"
+#include "prepared/top_search.h"
 
 /* Goals are taken this many at a time, to bound memory; starts, to report progress. */
 enum { GOALS_AT_ONCE = 2048, STARTS_PER_JOB = 16 };
@@ -122,7 +122,7 @@ static tw_status fill_row(const matrix *m, worker *w, tw_tile start, double *row
     tw_climb_from(&w->climber, index, cell, 0);
     tw_thin_gates(&w->climber, index, 0);
     if (index->flags & TW_INDEX_NO_TABLE)
-        TW_TRY(tw_search_top(&w->climber, index, NULL, TW_NO_CELL, NULL, NULL));
+        TW_TRY(tw_spread_over_top(&w->climber, index));
     price_exits(m, w);
     collect_descents(m, &w->climber, row);
     for (size_t i = 0, exit = 0; i < m->target_count; i++) {

@@ -1,6 +1,7 @@
 /* One query: climb from both ends, meet below the top or through the table, and list the ways. */
 #include "base/error.h"
 #include "prepared/prepared.h"
+#include "prepared/top_search.h"
 #include "prepared/unpack.h"
 #include "search/estimate.h"
 
@@ -98,8 +99,7 @@ static tw_status meet(const tw_prepared *index, tw_climber *climbers, const tw_c
         narrow_gates(index, climbers, ends, best);
     meet_in_table(index, climbers[0].gates, climbers[0].gate_count, &climbers[1], best);
     if (index->flags & TW_INDEX_NO_TABLE) {
-        TW_TRY(tw_search_top(&climbers[0], index, &climbers[1], ends[1], &best->cost,
-                             &best->nodes[0]));
+        TW_TRY(tw_search_top(climbers, index, ends[1], &best->cost, &best->nodes[0]));
         best->nodes[1] = best->nodes[0];
     }
     return TW_OK;

@@ -29,6 +29,14 @@ tw_witnesses *tw_witnesses_create(const tw_graph *graph) {
     return witnesses;
 }
 
+/* Lists lie all over memory, so they are asked for together before any is read. */
+static TW_INLINE void prefetch_arcs(const tw_graph *graph, uint32_t node, int side) {
+    tw_arc_span span = tw_graph_arcs(graph, node, side);
+    TW_UNROLL
+    for (uint32_t i = 0; i < 24; i += 4)
+        TW_PREFETCH(span.arcs + TW_MIN(i, span.count));
+}
+
 /* 0 if the node may have no row. */
 static TW_INLINE uint32_t row_for(const trial *t, uint32_t node) {
     tw_witnesses *w = t->witnesses;
@@ -83,6 +91,8 @@ static TW_INLINE void judge_sources(trial *t, uint32_t base, uint32_t lanes, int
     for (uint32_t lane = 0; lane < lanes; lane++)
         step_from(t, base + lane < ins ? t->ins.arcs[base + lane].node : t->node, lane);
     for (uint32_t row = 1; depth > 2 && row < w->row_count; row++)
+        prefetch_arcs(t->graph, w->nodes[row], 1);
+    for (uint32_t row = 1; depth > 2 && row < w->row_count; row++)
         improve(t, row);
     double costs[LANES];
     for (uint32_t j = t->graph->sides == 1 ? base + 1 : 0; j < outs; j++) {
@@ -136,6 +146,10 @@ static TW_INLINE void judge(trial *t) {
     int depth = sources > MOST_FOR_TWO_STEPS                     ? 1
                 : sources > MOST_FOR_THREE_STEPS || !t->thorough ? 2
                                                                  : 3;
+    for (uint32_t i = 0; !t->thorough && i < t->ins.count; i++)
+        prefetch_arcs(t->graph, t->ins.arcs[i].node, 0);
+    for (uint32_t j = 0; !t->thorough && t->graph->sides == 2 && j < t->outs.count; j++)
+        prefetch_arcs(t->graph, t->outs.arcs[j].node, 1);
     for (uint32_t base = 0; base < sources; base += LANES)
         judge_sources(t, base, TW_MIN(sources - base, LANES), depth);
 }
