@@ -123,7 +123,7 @@ static tw_arc_span final_arcs(const building *b, uint32_t rank, int side) {
 /* Floats hold halves exactly up to 2^23. They round others by 6 parts in 10^8, which must
  * stay well below one step. */
 static bool fits_floats(const building *b) {
-    double limit = b->graph.whole ? 0x1p23 : TW_MIN(b->graph.least_cost * 0x1p19, 0x1p23);
+    double limit = b->graph.whole ? 0x1p23 : TW_MIN(b->graph.least_cost * 0x1p17, 0x1p23);
     const tw_arcs *lists[] = {&b->hierarchy.arcs, &b->summit.arcs};
     size_t over = 0;
     for (size_t list = 0; list < TW_COUNT_OF(lists); list++)

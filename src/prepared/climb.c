@@ -10,7 +10,7 @@ static void clean_scratch(void *block, const tw_allocator *allocator) {
     for (int side = 0; side < 2; side++)
         tw_climber_destroy(&scratch->climbers[side], allocator);
     tw_free(allocator, scratch->pieces.items);
-    tw_free(allocator, scratch->unsplit.items);
+    tw_free(allocator, scratch->numbers.items);
 }
 
 tw_index_scratch *tw_index_scratch_for(tw_searcher *searcher, const tw_prepared *index) {

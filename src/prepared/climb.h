@@ -47,7 +47,7 @@ typedef struct tw_piece {
 typedef struct tw_index_scratch {
     tw_climber climbers[2]; /* from the start, and from the goal */
     TW_LIST(tw_piece) pieces;
-    TW_LIST(uint32_t) unsplit; /* pieces that are pairs */
+    TW_LIST(uint32_t) numbers; /* of the pieces to split, and later for finding loops */
 } tw_index_scratch;
 
 /* Not a number if the node is unreached, so that it wins no comparison. */

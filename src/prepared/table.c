@@ -42,13 +42,14 @@ static TW_INLINE void mirror(const filling *f, int side, size_t begin, size_t en
 }
 
 static TW_INLINE void fill_band(const filling *f, size_t begin, size_t end) {
-    for (int side = 0; side < f->graph->sides; side++) {
+    int sides = f->graph->sides == 1 ? 1 : 2;
+    for (int side = 0; side < sides; side++) {
         for (size_t i = begin; i < end; i++)
             fill_row(f, side, i, 0, begin);
         mirror(f, side, begin, end, 0, begin);
     }
     for (size_t i = begin; i < end; i++) {
-        for (int side = 0; side < f->graph->sides; side++) {
+        for (int side = 0; side < sides; side++) {
             fill_row(f, side, i, begin, i);
             f->costs[side][i * f->count + i] = 0;
             mirror(f, side, i, i + 1, begin, i);

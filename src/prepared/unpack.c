@@ -28,8 +28,10 @@ static TW_INLINE uint64_t packed_delta(uint32_t q, uint32_t row) {
     return packed(q + (1U << 31), row + (1U << 31)) - packed(1U << 31, 1U << 31);
 }
 
+/* With room for loops. */
 static size_t longest_path(const tw_layout *layout) {
-    return (size_t)layout->width * (size_t)layout->height;
+    uint64_t tiles = (uint64_t)layout->width * (uint64_t)layout->height;
+    return (size_t)TW_MIN(8 * tiles + 1024, TW_MAX_TILES);
 }
 
 static TW_INLINE bool is_pair(tw_way way, uint32_t pair_count) {
@@ -41,23 +43,23 @@ static tw_status split_pairs(const tw_prepared *index, tw_index_scratch *scratch
     const tw_map *map = index->rules->map;
     const uint32_t *pairs = index->pairs, pair_count = index->pair_count;
     uint32_t count = (uint32_t)scratch->pieces.count, done = 0, waiting = 0;
-    scratch->unsplit.count = 0;
-    if (!TW_RESERVE(&map->allocator, &scratch->unsplit, count))
+    scratch->numbers.count = 0;
+    if (!TW_RESERVE(&map->allocator, &scratch->numbers, count))
         return TW_ERROR_MEMORY;
     for (uint32_t i = 0; i < count; i++) {
-        scratch->unsplit.items[waiting] = i;
+        scratch->numbers.items[waiting] = i;
         waiting += is_pair(scratch->pieces.items[i].way, pair_count);
     }
     while (done < waiting) {
         scratch->pieces.count = count;
-        scratch->unsplit.count = waiting;
+        scratch->numbers.count = waiting;
         if (count > longest_path(&map->layout))
             return TW_ERROR_UNSUPPORTED;
         if (!TW_RESERVE(&map->allocator, &scratch->pieces, waiting - done) ||
-            !TW_RESERVE(&map->allocator, &scratch->unsplit, 2 * (size_t)(waiting - done)))
+            !TW_RESERVE(&map->allocator, &scratch->numbers, 2 * (size_t)(waiting - done)))
             return TW_ERROR_MEMORY;
         tw_piece *restrict pieces = scratch->pieces.items;
-        uint32_t *restrict unsplit = scratch->unsplit.items;
+        uint32_t *restrict unsplit = scratch->numbers.items;
         for (uint32_t end = waiting; done < end; done++, count++) {
             uint32_t i = unsplit[done], backward = pieces[i].way & TW_WAY_BACKWARD;
             const uint32_t *pair = pairs + 2 * (size_t)tw_way_content(pieces[i].way);
@@ -200,16 +202,44 @@ static bool settle(const tw_layout *layout, tw_tile *tiles, size_t count) {
     return !(signs & packed(1U << 31, 1U << 31));
 }
 
+/* Where costs are wide, a loop of cheap steps may vanish in a sum, and so be on the path. */
+static tw_status erase_loops(tw_route *route, size_t first, const tw_map *map,
+                             tw_index_scratch *scratch) {
+    size_t slots = (size_t)4 << tw_highest_bit(route->count - first);
+    scratch->numbers.count = 0;
+    if (!TW_RESERVE(&map->allocator, &scratch->numbers, slots))
+        return TW_ERROR_MEMORY;
+    /* A hash table of the path's length when each tile was added. */
+    uint32_t *lengths = memset(scratch->numbers.items, 0, slots * sizeof *lengths), length = 0;
+    tw_tile *tiles = route->items + first;
+    for (size_t i = 0; i < route->count - first; i++) {
+        tw_tile tile = tiles[i];
+        size_t slot = tw_mix(tw_tile_number(&map->layout, tile)) & (slots - 1);
+        while (lengths[slot] && (lengths[slot] > length ||
+                                 memcmp(&tiles[lengths[slot] - 1], &tile, sizeof tile) != 0))
+            slot = (slot + 1) & (slots - 1);
+        length = lengths[slot] ? lengths[slot] : length + 1;
+        lengths[slot] = length;
+        tiles[length - 1] = tile;
+    }
+    route->count = first + length;
+    return TW_OK;
+}
+
 tw_status tw_unpack(tw_route *route, const tw_prepared *index, tw_index_scratch *scratch,
                     tw_point first_node, tw_point goal) {
+    const tw_map *map = index->rules->map;
     TW_TRY(split_pairs(index, scratch));
     size_t first = route->count - 1;
     tw_tile start = route->items[first];
     tw_status status = draw(route, index, scratch->pieces.items, first_node, goal);
-    if (status == TW_OK &&
-        settle(&index->rules->map->layout, route->items + first, route->count - first))
-        return TW_FOUND;
-    route->items[first] = start;
-    route->count = first + 1;
-    return status == TW_OK ? TW_ERROR_UNSUPPORTED : status;
+    if (status == TW_OK && !settle(&map->layout, route->items + first, route->count - first))
+        status = TW_ERROR_UNSUPPORTED;
+    if (status == TW_OK && index->wide)
+        status = erase_loops(route, first, map, scratch);
+    if (status != TW_OK) {
+        route->items[first] = start;
+        route->count = first + 1;
+    }
+    return status;
 }
