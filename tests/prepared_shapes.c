@@ -24,6 +24,8 @@ static const shape shapes[] = {
     {TW_SQUARE4, REAL, 48, 40, 20, 12, true, false},
     /* Long climbs through the bottom. */
     {TW_SQUARE8, TOBLER, 90, 90, 0, 0, false, true},
+    /* Loops that cost nothing measurable. */
+    {TW_SQUARE4, EXTREME, 14, 14, 0, 0, false, true},
     /* Bends too long for one way. */
     {TW_HEX_ODD_R, UNIFORM, 60000, 3, 40000, 0, false, true},
 };
@@ -85,6 +87,9 @@ static void verify_answers(rng *r, const scene *s, tw_searcher *searcher,
         CHECK_OK(
             tw_price_path(searcher, s->rules, NULL, tiles_of(&path), &cost, NULL, &last_error));
         CHECK(path.prepared && is_near(cost, expected.cost));
+        for (size_t later = 1; index->wide && later < path.count; later++)
+            for (size_t earlier = 0; earlier < later; earlier++)
+                CHECK(memcmp(&path.tiles[earlier], &path.tiles[later], sizeof(tw_tile)) != 0);
         CHECK(memcmp(&path.tiles[path.count - 1], &query.goal, sizeof query.goal) == 0);
     }
 }
