@@ -43,7 +43,7 @@ typedef struct matrix {
     int jobs;
 } matrix;
 
-static tw_status climb_goal(matrix *m, uint32_t goal, tw_cell cell, bool *listed) {
+static tw_status climb_goal(matrix *m, uint32_t goal, tw_cell cell) {
     const tw_prepared *index = m->index;
     tw_climber *climber = &m->workers[0].climber;
     tw_climb_from(climber, index, cell, 1);
@@ -61,27 +61,34 @@ static tw_status climb_goal(matrix *m, uint32_t goal, tw_cell cell, bool *listed
         m->first_descents[node] = (uint32_t)m->descents.count;
     }
     for (uint32_t i = 0; i < climber->gate_count; i++) {
-        uint32_t place = climber->gates[i].place.column;
         m->exits.items[m->exits.count++] = climber->gates[i];
-        if (!listed[place])
-            m->places[m->place_count++] = (uint16_t)place;
-        listed[place] = true;
     }
     return TW_OK;
 }
 
+/* In rising order, which is that of the table's memory. */
+static void list_places(matrix *m) {
+    bool used[TW_MAX_TABLE] = {false};
+    for (size_t i = 0; i < m->exits.count; i++)
+        used[m->exits.items[i].place.column] = true;
+    m->place_count = 0;
+    for (uint32_t place = 0; place < TW_MAX_TABLE; place++)
+        if (used[place])
+            m->places[m->place_count++] = (uint16_t)place;
+}
+
 static tw_status climb_goals(matrix *m, const tw_tile *goals) {
     const tw_layout *layout = &m->searcher->map->layout;
-    bool listed[TW_MAX_TABLE] = {false};
     while (m->descents.count)
         m->first_descents[m->descents.items[--m->descents.count].node] = 0;
-    m->exits.count = m->place_count = 0;
+    m->exits.count = 0;
     for (uint32_t i = 0; i < m->target_count; i++) {
         tw_cell cell = tw_cell_of(layout, goals[i]);
         if (tw_is_open(m->index->rules, cell))
-            TW_TRY(climb_goal(m, i, cell, listed));
+            TW_TRY(climb_goal(m, i, cell));
         m->targets[i] = (target){tw_point_of_tile(layout, goals[i]), m->exits.count};
     }
+    list_places(m);
     return TW_OK;
 }
 
