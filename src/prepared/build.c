@@ -150,10 +150,12 @@ static void describe(const building *b) {
             index->arc_count += final_arcs(b, node, side).count;
 }
 
-static void store_graph(const building *b) {
+static tw_status store_graph(const building *b) {
     tw_prepared *index = b->index;
     uint32_t *stored = index->arcs, *first = index->first, count = 0;
     for (uint32_t node = 0; node < index->node_count; node++) {
+        if (node % PROGRESS_INTERVAL == 0)
+            TW_TRY(tw_report_progress(b->searcher, 0.99));
         tw_tile tile = tw_tile_of(b->layout, b->cells.items[b->hierarchy.order[node]]);
         index->tiles[node] = tw_word(tw_tile_number(b->layout, tile));
         for (int side = 0; side < index->sides; side++) {
@@ -169,6 +171,7 @@ static void store_graph(const building *b) {
     }
     for (size_t i = 0; i < 2 * (size_t)index->pair_count; i++)
         index->pairs[i] = tw_word(b->graph.ways.pairs.items[i / 2].half[i % 2]);
+    return TW_OK;
 }
 
 static tw_status build(building *b, tw_error *error) {
@@ -191,7 +194,7 @@ static tw_status build(building *b, tw_error *error) {
     }
     describe(b);
     TW_TRY(tw_index_allocate(index));
-    store_graph(b);
+    TW_TRY(store_graph(b));
     if (b->summit.top_count)
         tw_store_table(index, &b->summit);
     if (index->flags & TW_INDEX_NO_TABLE)

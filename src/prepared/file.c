@@ -196,7 +196,7 @@ static bool are_arcs_sound(const tw_prepared *index) {
         const uint32_t *arc = tw_index_arcs(index, node, 0, index->wide).at;
         const uint32_t *end = tw_index_arcs(index, node, 1, index->wide).end;
         for (; arc < end; arc += TW_ARC_WORDS + index->wide)
-            sound &= (tw_word(arc[TW_ARC_NODE]) - lowest < index->node_count - lowest) &
+            sound &= (tw_word(arc[TW_ARC_NODE]) - lowest < index->node_count - lowest) &&
                      (tw_load_cost(arc + TW_ARC_COST, index->wide) > 0);
     }
     return sound;

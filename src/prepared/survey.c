@@ -65,7 +65,7 @@ static TW_INLINE unsigned usual_moves(tw_ground *ground, tw_cell cell, uint32_t 
     bool all_usual = true;
     for (tw_steps steps = tw_steps_of(&walk, cell); tw_next_step(&steps);) {
         double cost = tw_step_cost(&steps);
-        bool usual = tw_is_adjacent(layout, &steps) &
+        bool usual = tw_is_adjacent(layout, &steps) &&
                      (cost == ground->usual[tw_is_diagonal(layout, steps.direction)]);
         uint32_t where = steps.direction == TW_LINK_DIRECTION
                              ? 8 + tw_tile_number(layout, tw_tile_of(layout, steps.cell))

@@ -153,7 +153,7 @@ tw_status tw_store_landmarks(tw_prepared *index, tw_searcher *searcher) {
         for (uint32_t node = index->first_top; node < index->node_count; node++)
             tw_store_cost(landmark_cost(index, node, (size_t)i, index->wide), index->wide,
                           climber->labels[node].merit ? tw_node_cost(climber, node) : INFINITY);
-        TW_TRY(tw_report_progress(searcher, 0.8 + 0.19 * i / TW_LANDMARKS));
+        TW_TRY(tw_report_progress(searcher, 0.99 + 0.01 * i / TW_LANDMARKS));
     }
     return TW_OK;
 }

@@ -35,7 +35,7 @@ static size_t longest_path(const tw_layout *layout) {
 }
 
 static TW_INLINE bool is_pair(tw_way way, uint32_t pair_count) {
-    return (tw_kind_of_way(way) == TW_WAY_PAIR) & (tw_way_content(way) < pair_count);
+    return (int)(tw_kind_of_way(way) == TW_WAY_PAIR) & (int)(tw_way_content(way) < pair_count);
 }
 
 /* Splits pairs a generation at a time and without branches, so that their cache misses overlap. */
