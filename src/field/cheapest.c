@@ -123,7 +123,7 @@ tw_status tw_memo_list_paths(tw_searcher *searcher, const tw_memo *memo, tw_cell
                              bool (*visit)(void *context, tw_tiles path), void *context) {
     survey *state;
     TW_TRY(begin_survey(searcher, memo, cell, &state));
-    tw_route *route = &searcher->route;
+    tw_tile_list *route = &searcher->route;
     while (state->stack.count) {
         tw_steps *steps = &state->stack.items[state->stack.count - 1].steps;
         if (tw_next_optimal(memo, steps)) {

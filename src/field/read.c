@@ -117,7 +117,7 @@ static tw_status status_at(const tw_field *field, tw_cell cell) {
 
 static tw_status follow(const tw_field *field, const tw_memo *memo, tw_searcher *searcher,
                         tw_cell cell, tw_shape shape) {
-    tw_route *route = &searcher->route;
+    tw_tile_list *route = &searcher->route;
     route->count = 0;
     TW_TRY(tw_route_add(route, searcher->map, cell));
     TW_TRY(shape == TW_SHAPE_FEWEST_TURNS ? tw_memo_fewest_turns(searcher, memo, cell)

@@ -20,7 +20,7 @@ static TW_INLINE void read_sums(const tw_labels *labels, size_t first, size_t co
         sums[i] = tw_double_of(reals[first + i] ? ~reals[first + i] : tw_bits_of(INFINITY));
 }
 
-static TW_INLINE void read_values(tw_values values, size_t first, size_t count,
+static TW_INLINE void read_values(tw_numbers values, size_t first, size_t count,
                                   double *restrict out) {
     for (size_t i = 0; values.real && i < count; i++)
         out[i] = values.real[first + i];

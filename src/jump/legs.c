@@ -35,7 +35,7 @@ bool tw_find_clear_legs(const tw_turns *turns, const tw_rules *rules, tw_point s
     return are_clear(rules, tw_cell_of_point(layout, start), *legs);
 }
 
-tw_status tw_add_legs(tw_route *route, const tw_map *map, tw_legs legs) {
+tw_status tw_add_legs(tw_tile_list *route, const tw_map *map, tw_legs legs) {
     TW_TRY(tw_route_add_run(route, map, legs.direction[0], legs.steps[0]));
     return tw_route_add_run(route, map, legs.direction[1], legs.steps[1]);
 }

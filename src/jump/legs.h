@@ -16,7 +16,7 @@ tw_legs tw_legs_of(const tw_turns *turns, const tw_layout *layout, tw_point way,
 /* Whether one jump leads from `start` to `goal`, walls' ends aside. */
 bool tw_find_clear_legs(const tw_turns *turns, const tw_rules *rules, tw_point start, tw_point goal,
                         tw_legs *legs);
-tw_status tw_add_legs(tw_route *route, const tw_map *map, tw_legs legs);
+tw_status tw_add_legs(tw_tile_list *route, const tw_map *map, tw_legs legs);
 /* Marks their tiles as reached, `from` included. */
 void tw_mark_legs(tw_labels *labels, const tw_layout *layout, tw_point from, tw_legs legs);
 

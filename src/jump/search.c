@@ -238,7 +238,7 @@ static tw_legs legs_between(const search *s, tw_point from, tw_point to, int dir
 
 static tw_status add_path(const search *s) {
     arrival *arrivals = s->memory->arrivals.items;
-    tw_route *route = &s->searcher->route;
+    tw_tile_list *route = &s->searcher->route;
     uint32_t first = 0;
     for (uint32_t index = s->last; index != START; index = arrivals[index].parent) {
         arrivals[index].next = first;

@@ -225,7 +225,7 @@ static TW_INLINE bool lies_at(const waves *w, tw_point point, int32_t steps, int
 }
 
 /* Keeps its direction while it can. */
-static TW_INLINE tw_status trace(const waves *w, tw_route *route, tw_point source, bool hex) {
+static TW_INLINE tw_status trace(const waves *w, tw_tile_list *route, tw_point source, bool hex) {
     const tw_layout *layout = &w->rules->map->layout;
     int32_t least = tw_steps_across(layout->directions, tw_point_minus(w->target, source));
     int32_t steps = least + (int32_t)w->wave * (hex ? 1 : 2);

@@ -143,7 +143,7 @@ static TW_INLINE void store(tw_map *map, tw_layer layer, tw_cell cell, const run
     uint8_t *restrict states = map->states + cell;
     for (int i = 0; i < count; i++)
         states[i] |= in->walls[first + i];
-    const tw_values *values = layer == TW_LAYER_COST ? &map->costs.values : &map->heights.values;
+    const tw_numbers *values = layer == TW_LAYER_COST ? &map->costs.values : &map->heights.values;
     if (layer == TW_LAYER_TERRAIN) {
         uint8_t *restrict terrain = map->terrain + cell;
         for (int i = 0; i < count; i++)

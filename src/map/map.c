@@ -81,7 +81,7 @@ tw_status tw_map_read(const tw_map *map, tw_layer layer, tw_tile first, size_t c
         return tw_fail(error, TW_ERROR_ARGUMENT, "reading needs a map, a layer and room for it");
     TW_TRY(tw_check_span(&map->layout, first, count, error));
     const tw_layout layout = map->layout;
-    const tw_values numbers = layer == TW_LAYER_COST ? map->costs.values : map->heights.values;
+    const tw_numbers numbers = layer == TW_LAYER_COST ? map->costs.values : map->heights.values;
     for (size_t i = 0; i < count; i++, first = tw_next_tile(&layout, first)) {
         tw_cell cell = tw_cell_of(&layout, first);
         if (layer == TW_LAYER_BLOCKED)

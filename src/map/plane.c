@@ -54,7 +54,7 @@ static int16_t narrow(double value) {
 
 bool tw_plane_add_array(tw_plane *plane, const tw_layout *layout, const tw_allocator *allocator,
                         bool real) {
-    tw_values old = plane->values;
+    tw_numbers old = plane->values;
     if (real ? old.real != NULL : old.whole != NULL)
         return true;
     void *array =

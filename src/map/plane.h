@@ -14,11 +14,11 @@ enum { TW_OPEN = 1, TW_MARKED_BLOCKED = 2, TW_NO_COST = 4, TW_NO_HEIGHT = 8 };
 
 /* With neither array every cell has `fill`. `real`, if present, is always right; `whole` is present
  * and right for every open cell whenever the range is small. Other cells hold finite numbers. */
-typedef struct tw_values {
+typedef struct tw_numbers {
     int16_t *whole;
     double *real;
     double fill;
-} tw_values;
+} tw_numbers;
 
 /* Least is above most when no cell is open. */
 typedef struct tw_range {
@@ -27,12 +27,12 @@ typedef struct tw_range {
 } tw_range;
 
 typedef struct tw_plane {
-    tw_values values;
+    tw_numbers values;
     tw_range *ranges; /* a binary tree over chunks of cells, with the root at 1 */
     uint32_t chunks;
 } tw_plane;
 
-static TW_INLINE double tw_value(const tw_values *values, tw_cell cell) {
+static TW_INLINE double tw_value(const tw_numbers *values, tw_cell cell) {
     return values->real ? values->real[cell] : values->whole ? values->whole[cell] : values->fill;
 }
 

@@ -164,8 +164,8 @@ static tw_status chain_top(tw_index_scratch *scratch, const tw_prepared *index, 
     return TW_OK;
 }
 
-static tw_status list_tiles(tw_route *route, tw_index_scratch *scratch, const tw_prepared *index,
-                            meeting best, tw_point goal) {
+static tw_status list_tiles(tw_tile_list *route, tw_index_scratch *scratch,
+                            const tw_prepared *index, meeting best, tw_point goal) {
     const tw_map *map = index->rules->map;
     scratch->pieces.count = 0;
     if (!TW_PUSH(&map->allocator, &scratch->pieces, ((tw_piece){TW_NO_WAY, 0})))

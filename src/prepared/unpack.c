@@ -9,7 +9,7 @@ enum { HEX_BIAS = TW_MAX_SIDE };
 
 /* Writes points where the route's tiles go. Each is handled as one number, so a step is one sum. */
 typedef struct pen {
-    tw_route *route;
+    tw_tile_list *route;
     const tw_map *map;
     size_t limit;         /* on the route's count */
     tw_tile *next, *full; /* there is room for a stride after `full` */
@@ -79,7 +79,7 @@ static tw_status split_pairs(const tw_prepared *index, tw_index_scratch *scratch
 static TW_INLINE tw_status make_room(pen *p, int32_t tiles) {
     if (!TW_UNLIKELY(p->full - p->next < tiles))
         return TW_OK;
-    tw_route *route = p->route;
+    tw_tile_list *route = p->route;
     route->count = (size_t)(p->next - route->items);
     if (route->count + (size_t)tiles > p->limit)
         return TW_ERROR_UNSUPPORTED;
@@ -155,7 +155,7 @@ static TW_INLINE tw_status draw_bend_to(pen *p, tw_point target) {
     return draw_bend(p, tw_bend_of(layout, tw_point_minus(target, from)), 0);
 }
 
-static tw_status draw(tw_route *route, const tw_prepared *index, const tw_piece *pieces,
+static tw_status draw(tw_tile_list *route, const tw_prepared *index, const tw_piece *pieces,
                       tw_point first_node, tw_point goal) {
     const tw_layout *layout = &index->rules->map->layout;
     tw_tile *start = &route->items[route->count - 1];
@@ -203,7 +203,7 @@ static bool settle(const tw_layout *layout, tw_tile *tiles, size_t count) {
 }
 
 /* Where costs are wide, a loop of cheap steps may vanish in a sum, and so be on the path. */
-static tw_status erase_loops(tw_route *route, size_t first, const tw_map *map,
+static tw_status erase_loops(tw_tile_list *route, size_t first, const tw_map *map,
                              tw_index_scratch *scratch) {
     size_t slots = (size_t)4 << tw_highest_bit(route->count - first);
     scratch->numbers.count = 0;
@@ -226,7 +226,7 @@ static tw_status erase_loops(tw_route *route, size_t first, const tw_map *map,
     return TW_OK;
 }
 
-tw_status tw_unpack(tw_route *route, const tw_prepared *index, tw_index_scratch *scratch,
+tw_status tw_unpack(tw_tile_list *route, const tw_prepared *index, tw_index_scratch *scratch,
                     tw_point first_node, tw_point goal) {
     const tw_map *map = index->rules->map;
     TW_TRY(split_pairs(index, scratch));

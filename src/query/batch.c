@@ -42,7 +42,7 @@ tw_status tw_find_paths(tw_searcher *searcher, const tw_rules *rules, const tw_q
         if (status < 0) {
             paths[i] = (tw_path){.status = status, .cost = INFINITY};
         } else if (paths[i].count) {
-            tw_route *kept = &((tw_hand *)(void *)paths[i].tiles)->kept;
+            tw_tile_list *kept = &((tw_hand *)(void *)paths[i].tiles)->kept;
             kept->count -= paths[i].count;
             paths[i].tiles = kept->items + kept->count;
         }

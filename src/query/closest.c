@@ -83,7 +83,7 @@ static tw_status go_to(tw_leg *leg, tw_cell cell) {
 
 /* The route keeps the last candidate's tiles if that is the best. */
 static tw_status try_candidates(tw_closest *closest, tw_leg *leg) {
-    tw_route *route = &leg->searcher->route;
+    tw_tile_list *route = &leg->searcher->route;
     size_t first = route->count - 1;
     while (closest->tried < closest->candidates.count) {
         tw_cell cell = closest->candidates.items[closest->tried];

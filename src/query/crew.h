@@ -8,8 +8,8 @@ typedef struct tw_hand {
     struct tw_crew *crew;
     int number;
     tw_searcher *searcher;
-    tw_route kept; /* tiles that outlive a task */
-    uint64_t work; /* a task adds roughly the cells it handled, which times progress reports */
+    tw_tile_list kept; /* tiles that outlive a task */
+    uint64_t work;     /* a task adds roughly the cells it handled, which times progress reports */
     tw_status status;
     char apart[64];
 } tw_hand;

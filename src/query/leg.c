@@ -53,7 +53,7 @@ static tw_status accelerate_to(tw_leg *leg, tw_cell start, tw_cell goal) {
 }
 
 static tw_status accelerate_to_cheapest(tw_leg *leg, tw_cell start) {
-    tw_route *route = &leg->searcher->route;
+    tw_tile_list *route = &leg->searcher->route;
     size_t first = route->count - 1;
     tw_cell best = TW_NO_CELL;
     double least = INFINITY;

@@ -33,7 +33,7 @@ tw_status tw_leg_flood(tw_leg *leg);
 const char *tw_jps_refusal(const tw_rules *rules, const tw_query *query);
 
 static inline tw_cell tw_leg_start(const tw_leg *leg) {
-    const tw_route *route = &leg->searcher->route;
+    const tw_tile_list *route = &leg->searcher->route;
     return tw_cell_of(&leg->searcher->map->layout, route->items[route->count - 1]);
 }
 

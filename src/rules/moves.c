@@ -30,7 +30,7 @@ static TW_INLINE void find_open_moves(const tw_rules *rules, span cells, int dir
 static TW_INLINE void drop_steep_moves(const tw_rules *rules, span cells, bool real) {
     const tw_rules_options *options = &rules->options;
     const tw_layout *layout = &rules->map->layout;
-    const tw_values *heights = &rules->map->heights.values;
+    const tw_numbers *heights = &rules->map->heights.values;
     const double *lengths = tw_lengths_at(&rules->real, layout, cells.first);
     uint8_t *restrict moves = rules->moves[cells.backward] + cells.first;
     for (int d = 0; d < layout->directions; d++) {

@@ -99,8 +99,8 @@ static void choose_real(tw_rules *rules, tw_range ground, tw_range heights) {
                  : charged                         ? TW_HEIGHTS
                  : !even || real->row_lengths      ? TW_TILES
                                                    : TW_UNIFORM;
-    real->ground = even ? (tw_values){.fill = ground.least} : rules->ground->values;
-    real->heights = flat || real->kind < TW_HEIGHTS ? (tw_values){0} : rules->map->heights.values;
+    real->ground = even ? (tw_numbers){.fill = ground.least} : rules->ground->values;
+    real->heights = flat || real->kind < TW_HEIGHTS ? (tw_numbers){0} : rules->map->heights.values;
 
     double pace = real->kind != TW_WALKING ? 1
                   : real->tobler           ? TOBLER_BEST_PACE
@@ -152,7 +152,7 @@ static void choose_whole(tw_rules *rules, tw_range ground, tw_range heights) {
             straight * multiplier * halves * (tw_is_diagonal(layout, d) ? numerator : denominator);
     whole->up = real->up * multiplier * halves * denominator;
     whole->down = real->down * multiplier * halves * denominator;
-    whole->ground = (tw_values){.whole = real->ground.whole, .fill = 1};
+    whole->ground = (tw_numbers){.whole = real->ground.whole, .fill = 1};
     whole->heights.real = NULL;
     set_least_costs(whole, layout->directions, even ? 1 : ground.least);
 

@@ -27,7 +27,7 @@ typedef struct tw_pricing {
     bool whole;    /* steps are whole numbers and labels have 32 bits */
     bool integral; /* real sums are whole numbers too, and so free of rounding */
     bool mean, tobler;
-    tw_values ground, heights; /* no arrays where all are alike; only `whole` ones if whole */
+    tw_numbers ground, heights; /* no arrays where all are alike; only `whole` ones if whole */
     double length[8];
     const double
         *row_lengths; /* if not NULL, replaces `length`: 8 for each row, of steps from it */

@@ -228,7 +228,7 @@ tw_status tw_meeting_run(tw_searcher *searcher, uint64_t *allowance, bool keep_l
 
     state->keep_labels = keep_labels;
     TW_TRY(run_both_sides(state, finish_side));
-    const tw_route *rest = &searcher->sides[1].traced;
+    const tw_tile_list *rest = &searcher->sides[1].traced;
     if (!TW_RESERVE(searcher->allocator, &searcher->route, rest->count))
         return TW_ERROR_MEMORY;
     for (size_t i = 0; i < rest->count; i++)

@@ -2,7 +2,7 @@
 
 #include "base/error.h"
 
-tw_status tw_route_add_run(tw_route *route, const tw_map *map, int direction, int32_t count) {
+tw_status tw_route_add_run(tw_tile_list *route, const tw_map *map, int direction, int32_t count) {
     if (!TW_RESERVE(&map->allocator, route, (size_t)count))
         return TW_ERROR_MEMORY;
     const tw_layout *layout = &map->layout;
@@ -19,7 +19,7 @@ tw_status tw_route_add_run(tw_route *route, const tw_map *map, int direction, in
     return TW_OK;
 }
 
-void tw_route_reverse(tw_route *route, size_t first) {
+void tw_route_reverse(tw_tile_list *route, size_t first) {
     for (size_t end = route->count; first + 1 < end; first++) {
         tw_tile tile = route->items[first];
         route->items[first] = route->items[--end];
@@ -38,7 +38,8 @@ static TW_INLINE bool find_source_of_sum(tw_steps *steps, const tw_labels *label
     return false;
 }
 
-tw_status tw_trace(tw_route *route, const tw_walk *walk, const tw_labels *labels, tw_cell cell) {
+tw_status tw_trace(tw_tile_list *route, const tw_walk *walk, const tw_labels *labels,
+                   tw_cell cell) {
     const tw_walk back = tw_reversed(*walk);
     unsigned onward = 0; /* going on in a line is the likeliest step, and looks best */
     for (double sum; (sum = tw_sum_at(labels, cell)) > 0;) {
@@ -57,7 +58,8 @@ tw_status tw_trace(tw_route *route, const tw_walk *walk, const tw_labels *labels
     return TW_OK;
 }
 
-tw_status tw_trace_to(tw_route *route, const tw_walk *walk, const tw_labels *labels, tw_cell cell) {
+tw_status tw_trace_to(tw_tile_list *route, const tw_walk *walk, const tw_labels *labels,
+                      tw_cell cell) {
     size_t first = route->count;
     TW_TRY(tw_route_add(route, walk->rules->map, cell));
     tw_status status = tw_trace(route, walk, labels, cell);

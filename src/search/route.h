@@ -5,23 +5,24 @@
 #include "rules/steps.h"
 #include "search/labels.h"
 
-typedef TW_LIST(tw_tile) tw_route;
+typedef TW_LIST(tw_tile) tw_tile_list;
 
-static inline tw_status tw_route_add(tw_route *route, const tw_map *map, tw_cell cell) {
+static inline tw_status tw_route_add(tw_tile_list *route, const tw_map *map, tw_cell cell) {
     return TW_PUSH(&map->allocator, route, tw_tile_of(&map->layout, cell)) ? TW_OK
                                                                            : TW_ERROR_MEMORY;
 }
 
 /* Goes on from the last tile by `count` steps in one direction, not across a wrap. */
-tw_status tw_route_add_run(tw_route *route, const tw_map *map, int direction, int32_t count);
+tw_status tw_route_add_run(tw_tile_list *route, const tw_map *map, int direction, int32_t count);
 /* Reverses the tiles from `first` on. */
-void tw_route_reverse(tw_route *route, size_t first);
+void tw_route_reverse(tw_tile_list *route, size_t first);
 
 /* Follows the labels that `walk` made from `cell` down to a source, and adds the tiles after
  * `cell`. Backward labels give them in the order of travel. */
-tw_status tw_trace(tw_route *route, const tw_walk *walk, const tw_labels *labels, tw_cell cell);
+tw_status tw_trace(tw_tile_list *route, const tw_walk *walk, const tw_labels *labels, tw_cell cell);
 /* Adds the tiles from after the source of forward labels up to `cell`. */
-tw_status tw_trace_to(tw_route *route, const tw_walk *walk, const tw_labels *labels, tw_cell cell);
+tw_status tw_trace_to(tw_tile_list *route, const tw_walk *walk, const tw_labels *labels,
+                      tw_cell cell);
 
 /* The true cost of a path whose steps are all allowed. `running` may be NULL. */
 double tw_route_cost(const tw_rules *rules, const uint8_t *marks, tw_tiles path, double *running);

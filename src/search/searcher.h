@@ -38,7 +38,7 @@ typedef struct tw_effort {
 typedef struct tw_side {
     char apart[64];
     tw_labels labels;
-    tw_route traced;
+    tw_tile_list traced;
     tw_search search;
 } tw_side;
 
@@ -48,7 +48,7 @@ struct tw_searcher {
     tw_searcher_options options;
     tw_team team;
     tw_marks marks;
-    tw_route route;
+    tw_tile_list route;
     bool resumable;   /* the last call stopped at TW_LIMIT */
     bool explored[2]; /* which sides' labels belong to the last query */
     struct {

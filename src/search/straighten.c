@@ -106,7 +106,7 @@ static bool place_stations(straightener *state, const tw_tile *tiles, size_t cou
     return true;
 }
 
-static tw_status add_line(const straightener *state, tw_route *route, size_t from, size_t to) {
+static tw_status add_line(const straightener *state, tw_tile_list *route, size_t from, size_t to) {
     const tw_map *map = state->walk.rules->map;
     line course = line_between(state, from, to);
     tw_cell cell = state->stations.items[from].cell;
@@ -119,7 +119,7 @@ static tw_status add_line(const straightener *state, tw_route *route, size_t fro
 
 /* Pulls the path taut from its start: from each tile kept, a line to the farthest that allows it.
  */
-static tw_status pull_taut(straightener *state, tw_route *route, size_t first) {
+static tw_status pull_taut(straightener *state, tw_tile_list *route, size_t first) {
     if (!place_stations(state, route->items + first, route->count - first))
         return TW_ERROR_MEMORY;
     size_t last = state->stations.count - 1;

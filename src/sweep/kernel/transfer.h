@@ -55,7 +55,7 @@ static TARGET void gather_bytes(vector *into, const group *blocks, const uint8_t
 
 /* Values without an array read as `fill`. With `states`, cells that are not open read as NEVER, and
  * the result tells whether any of those is on the map. */
-static TARGET bool gather_values(vector *into, const group *blocks, tw_values values, lane fill,
+static TARGET bool gather_values(vector *into, const group *blocks, tw_numbers values, lane fill,
                                  const uint8_t *states) {
     bits seen = {0};
     for (int at = 0; at < AREA; at += LANES) {

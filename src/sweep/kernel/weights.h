@@ -29,7 +29,7 @@ INLINE int offset_of(tw_point delta) {
     return delta.row * SIDE + delta.q;
 }
 
-INLINE bool has_array(const tw_values *values) {
+INLINE bool has_array(const tw_numbers *values) {
     return values->whole || values->real;
 }
 
