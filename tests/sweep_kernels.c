@@ -66,7 +66,7 @@ static bool check_meeting(const scene *s, tw_walk walk, tw_cell start, tw_cell g
     if (!plain || start == goal)
         return false;
     double least = tw_cost_of_sum(walk.pricing, tw_sum_at(plain, goal));
-    tw_route *route = &s->searcher->route;
+    tw_tile_list *route = &s->searcher->route;
     route->count = 0;
     CHECK_OK(tw_route_add(route, s->map, start));
     tw_status status = tw_meet_floods(s->searcher, &walk, start, goal, INFINITY, &(tw_effort){0});

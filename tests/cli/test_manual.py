@@ -25,7 +25,7 @@ def run_shell(tileway, script):
 
 
 @pytest.mark.parametrize(
-    "page", ["README.md", "docs/program.md", "docs/formats.md", "docs/rules.md"]
+    "page", ["README.md", "docs/program.md", "docs/formats.md", "docs/rules.md", "docs/prepared.md"]
 )
 def test_examples_in_the_docs(tileway, page):
     """A `console` block must print what it shows, "..." standing for anything; `sh` must work."""
