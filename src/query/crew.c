@@ -2,7 +2,7 @@
 
 #include "base/error.h"
 
-enum { WORK_PER_TASK = 16, MOST_TASKS_AT_ONCE = 16 };
+enum { WORK_PER_TASK = 16, MOST_TASKS_AT_ONCE = 16, MANY_TASKS = 16 };
 
 typedef struct tw_crew {
     tw_searcher *leader;
@@ -77,6 +77,8 @@ static tw_status equip(tw_crew *crew, int number) {
     hand->crew = crew;
     hand->number = number;
     hand->searcher = crew->active > 1 ? crew->searchers[number] : crew->leader;
+    for (int end = 0; end < 2; end++)
+        hand->searcher->sides[end].labels.eager = crew->active > 1 && crew->count >= MANY_TASKS;
     hand->kept.count = 0;
     hand->work = 0;
     return TW_OK;

@@ -29,6 +29,8 @@ tw_status tw_labels_reset(tw_labels *labels, const tw_layout *layout, const tw_a
     }
     tw_labels_clear(labels);
     labels->whole = whole;
+    if (labels->eager)
+        tw_labels_page_in(labels, layout);
     return TW_OK;
 }
 
@@ -58,5 +60,5 @@ void tw_labels_destroy(tw_labels *labels, const tw_allocator *allocator) {
     tw_free(allocator, labels->plane);
     tw_free(allocator, labels->touches);
     tw_free(allocator, labels->touched);
-    *labels = (tw_labels){0};
+    *labels = (tw_labels){.eager = labels->eager};
 }

@@ -77,6 +77,11 @@ tw_status tw_meeting_begin(tw_searcher *searcher, tw_walk walk, tw_cell start,
                           ? 0
                           : (uint32_t)tw_distance(&searcher->map->layout, forward->toward.point,
                                                   forward->away.point);
+    const tw_layout *layout = &searcher->map->layout;
+    bool is_far = 16.0 * state->distance * state->distance > layout->cells;
+    for (int end = 0;
+         is_far && second_thread != TW_THREAD_NEVER && searcher->team.size > 1 && end < 2; end++)
+        tw_labels_page_in(&searcher->sides[end].labels, layout);
     for (size_t i = 0; i < goals->count; i++)
         TW_TRY(tw_search_seed(backward, goals->items[i], 0));
     return tw_search_seed(forward, start, 0);
