@@ -118,7 +118,8 @@ void check_prepared(rng *r, uint64_t seed) {
         q.query.cost_only = one_in(r, 4);
         find_path(searcher, s, &q.query, &path);
         verify_path(&g, &q.query, oracle_answer(&g, &q.query), &path);
-        CHECK(path.prepared || path.status != TW_FOUND || path.cost == 0);
+        /* Where steps vanish in the sum, the index may hand over to a plain search. */
+        CHECK(path.prepared || path.status != TW_FOUND || path.cost == 0 || plan.model == EXTREME);
     }
     verify_matrix(r, s, &g, loaded);
     graph_destroy(&g);

@@ -152,7 +152,7 @@ void check_stale(rng *r, uint64_t seed) {
 static scene other_unit(rng *r, const scene *s, double terrain_costs[TERRAIN_TYPES]) {
     scene other = *s;
     other.recipe.features =
-        some_of(r, ALL_FEATURES & ~ROW_SIZES) | (s->recipe.features & ROW_SIZES);
+        some_of(r, ALL_FEATURES & ~ROW_SIZES) | (s->recipe.features & (ROW_SIZES | WRAP));
     other.options = random_rules(r, &other.recipe, terrain_costs);
     CHECK_OK(tw_rules_create(s->map, &other.options, &other.rules, &last_error));
     return other;

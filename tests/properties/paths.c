@@ -81,6 +81,36 @@ void check_uniform_paths(rng *r, uint64_t seed) {
     scene_destroy(s);
 }
 
+void check_explored(rng *r, uint64_t seed) {
+    scene *s = scene_create(r, one_in(r, 2) ? uniform_recipe(r, seed, 4, 120)
+                                            : random_recipe(r, seed, 4, 120, ALL_FEATURES));
+    tw_searcher *searcher = searcher_with_threads(s, between(r, 1, 2));
+    uint8_t *explored = zeroed(s->world.count, 1);
+    request q;
+    random_query(r, s, 0, &q);
+    current.query = &q.query;
+    for (int algorithm = 0; algorithm < ALGORITHM_COUNT; algorithm++) {
+        tw_path path;
+        q.query.algorithm = (tw_algorithm)algorithm;
+        q.query.keep_explored = false;
+        if (!find_path(searcher, s, &q.query, &path))
+            continue;
+        uint64_t digest = path_digest(&path);
+        q.query.keep_explored = true;
+        find_path(searcher, s, &q.query, &path);
+        CHECK(path_digest(&path) == digest);
+        tw_searcher_explored(searcher, explored);
+        for (int t = 0; t < s->world.count; t++)
+            CHECK(!explored[t] ||
+                  (explored[t] < 4 && tw_rules_open(s->rules, tile_at(&s->world, t))));
+        for (size_t i = 0; path.count > 1 && i < path.count; i++)
+            CHECK_THAT(explored[index_of(&s->world, path.tiles[i])], "tile %zu is unexplored", i);
+    }
+    free(explored);
+    tw_searcher_destroy(searcher);
+    scene_destroy(s);
+}
+
 static void verify_game_queries(rng *r, recipe plan, int count) {
     scene *s = scene_create(r, plan);
     tw_searcher *searcher = searcher_with_threads(s, one_in(r, 4) ? 2 : 1);

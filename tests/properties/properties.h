@@ -11,6 +11,8 @@
     X(paths, 1680)                                                                                 \
     X(large_paths, 84)                                                                             \
     X(uniform_paths, 240)                                                                          \
+    X(long_paths, 14)                                                                              \
+    X(explored, 168)                                                                               \
     X(game_rules, 3360)                                                                            \
     X(large_game_rules, 84)                                                                        \
     X(pricing, 840)                                                                                \
@@ -18,6 +20,7 @@
     X(straight_paths, 120)                                                                         \
     X(fewest_turns, 672)                                                                           \
     X(sight_waypoints, 672)                                                                        \
+    X(sight_limits, 840)                                                                           \
     X(fields, 3360)                                                                                \
     X(large_fields, 84)                                                                            \
     X(path_counts, 840)                                                                            \

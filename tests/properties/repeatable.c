@@ -216,6 +216,22 @@ void check_cancel(rng *r, uint64_t seed) {
     CHECK((status == TW_ERROR_CANCELLED) == (w.calls > 0));
     CHECK_STATUS(tw_prepare(searcher, s->rules, &prepared, &last_error), TW_ERROR_CANCELLED);
 
+    enum { MANY = 60 };
+    tw_query queries[MANY];
+    tw_path paths[MANY];
+    tw_tile ends[MANY];
+    double costs[MANY * MANY];
+    for (int i = 0; i < MANY; i++) {
+        queries[i] = query;
+        ends[i] = i % 2 ? query.start : query.goal;
+    }
+    tw_tiles list = {ends, MANY};
+    CHECK_STATUS(tw_find_paths(searcher, s->rules, queries, MANY, paths, NULL), TW_ERROR_CANCELLED);
+    CHECK_STATUS(tw_cost_matrix(searcher, s->rules, NULL, list, list, costs, NULL),
+                 TW_ERROR_CANCELLED);
+    queries[0].via = list;
+    CHECK_STATUS(tw_find_path(searcher, s->rules, queries, &path, NULL), TW_ERROR_CANCELLED);
+
     w.cancels = false;
     fill_field(field, searcher, s, &flood);
     CHECK(field_digest(field, s) == filled_digest(s->searcher, s, &flood));

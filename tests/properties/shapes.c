@@ -136,13 +136,21 @@ static void verify_sight_line(const graph *g, tw_tiles replaced) {
     double dearest = 0;
     for (size_t i = 0; i < replaced.count; i++)
         dearest = fmax(dearest, w->costs[index_of(w, replaced.tiles[i])]);
-    int samples = 7 * (int)replaced.count;
+    int samples = 7 * (int)replaced.count, previous = -1;
     for (int i = 0; i <= samples; i++) {
         double along = (double)i / samples;
         int t = tile_under(w, (point){a.x + (b.x - a.x) * along, a.y + (b.y - a.y) * along});
         CHECK_THAT(t < 0 || (g->open[t] && w->costs[t] <= dearest),
                    "the line from %d,%d to %d,%d crosses %d,%d", first.x, first.y, last.x, last.y,
                    t % w->width, t / w->width);
+        CHECK_THAT(t < 0 || !g->stop[t] || t == index_of(w, first) || t == index_of(w, last),
+                   "the line from %d,%d to %d,%d passes a stop", first.x, first.y, last.x, last.y);
+        for (int d = 0; t >= 0 && previous >= 0 && w->grid == TW_SQUARE4 && d < 4; d++)
+            CHECK_THAT(t == previous || neighbour_of(w, previous, d) != t ||
+                           isfinite(step_cost(g, previous, t)),
+                       "the line from %d,%d to %d,%d crosses a wall or a cliff", first.x, first.y,
+                       last.x, last.y);
+        previous = t;
     }
     /* A line at 45 degrees passes through corners, so each of its steps must be allowed. */
     int dx = last.x - first.x, dy = last.y - first.y, length = abs(dx);
@@ -153,15 +161,14 @@ static void verify_sight_line(const graph *g, tw_tiles replaced) {
     }
 }
 
-void check_sight_waypoints(rng *r, uint64_t seed) {
-    recipe plan = random_recipe(r, seed, 2, 18, EDGES | BIG_UNIT | CLIMB_LIMITS);
+static void verify_waypoints(rng *r, recipe plan, unsigned query_features) {
     if (limits.model < 0 && one_in(r, 2))
         plan.model = UNIFORM;
     scene *s = scene_create(r, plan);
     const world *w = &s->world;
     for (int attempt = 0; attempt < 3; attempt++) {
         request q;
-        random_query(r, s, OCCUPIED_TILES, &q);
+        random_query(r, s, query_features, &q);
         tw_path path;
         if (!find_path(s->searcher, s, &q.query, &path) || path.status != TW_FOUND)
             continue;
@@ -177,14 +184,23 @@ void check_sight_waypoints(rng *r, uint64_t seed) {
             while (++at < path.count && index_of(w, path.tiles[at]) != index_of(w, waypoints[i]))
                 ;
             CHECK_THAT(at < path.count, "waypoint %zu is not on the path", i);
-            verify_sight_line(&g, (tw_tiles){path.tiles + from, at - from + 1});
+            if (at > from + 1)
+                verify_sight_line(&g, (tw_tiles){path.tiles + from, at - from + 1});
         }
         CHECK(at == path.count - 1);
-        if (plan.layout == EMPTY && plan.model == UNIFORM && !plan.features &&
-            !q.query.overlay.blocked.count && direction_count(w) != 6)
+        if (plan.layout == EMPTY && plan.model == UNIFORM && !plan.features && !query_features &&
+            direction_count(w) != 6)
             CHECK(count <= 2);
         free(waypoints);
         graph_destroy(&g);
     }
     scene_destroy(s);
+}
+
+void check_sight_waypoints(rng *r, uint64_t seed) {
+    verify_waypoints(r, random_recipe(r, seed, 2, 18, 0), 0);
+}
+
+void check_sight_limits(rng *r, uint64_t seed) {
+    verify_waypoints(r, random_recipe(r, seed, 3, 16, ALL_FEATURES & ~TERRAIN), OVERLAYS);
 }

@@ -26,8 +26,7 @@ static void scatter_boxes(world *w, rng *r, int largest, bool blocked) {
     }
 }
 
-/* Each room opens east or south, which makes a maze; `loops` opens both. */
-static void build_rooms(world *w, rng *r, int room, int door, bool loops) {
+void build_rooms(world *w, rng *r, int room, int door, bool loops) {
     for (int y = 0; y < w->height; y += room + 1) {
         for (int x = 0; x < w->width; x += room + 1) {
             fill_box(w, x + room, y, 1, room + 1, true);

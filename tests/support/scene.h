@@ -99,6 +99,8 @@ extern const char *const model_names[COST_MODEL_COUNT], *const layout_names[LAYO
 recipe random_recipe(rng *r, uint64_t seed, int min_side, int max_side, unsigned features);
 /* A random subset, more often small than large. */
 unsigned some_of(rng *r, unsigned features);
+/* Each room opens east or south, which makes a maze; `loops` opens both. */
+void build_rooms(world *w, rng *r, int room, int door, bool loops);
 void paint_layout(world *w, layout_kind kind, rng *r);
 void paint_layers(world *w, cost_model model, rng *r);
 double random_cost(rng *r, cost_model model);
