@@ -151,8 +151,8 @@ void check_stale(rng *r, uint64_t seed) {
 /* A second kind of unit on the same map and searcher. */
 static scene other_unit(rng *r, const scene *s, double terrain_costs[TERRAIN_TYPES]) {
     scene other = *s;
-    other.recipe.features =
-        some_of(r, ALL_FEATURES & ~ROW_SIZES) | (s->recipe.features & (ROW_SIZES | WRAP));
+    other.recipe.features = some_of(r, ALL_FEATURES & ~ROW_SIZES) |
+                            (s->recipe.features & (ROW_SIZES | WRAP | EDGES | LINKS));
     other.options = random_rules(r, &other.recipe, terrain_costs);
     CHECK_OK(tw_rules_create(s->map, &other.options, &other.rules, &last_error));
     return other;
