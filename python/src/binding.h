@@ -31,7 +31,6 @@ typedef struct World {
     Worker *idle;
     Call *calls;
     Waiter *waiters;
-    int waiting_edits;
     unsigned forks; /* how many had happened when it was last used */
 } World;
 

@@ -18,7 +18,9 @@ struct Worker {
 
 struct Waiter {
     Waiter *next;
+    const Call *call;
     PyThread_type_lock bell;
+    bool rung;
 };
 
 /* Forks that led to this process. Like the fork itself, it belongs to the process. */
@@ -108,56 +110,74 @@ void adopt_worker(Call *call, Worker *worker) {
 }
 
 static void wake_waiters(World *world) {
-    for (; world->waiters; world->waiters = world->waiters->next)
-        PyThread_release_lock(world->waiters->bell);
+    for (Waiter *waiter = world->waiters; waiter; waiter = waiter->next) {
+        if (!waiter->rung)
+            PyThread_release_lock(waiter->bell);
+        waiter->rung = true;
+    }
 }
 
-/* Sleeps until a call ends, or for a short time. */
-static bool wait_for_change(World *world, Access access) {
-    Waiter waiter = {world->waiters, PyThread_allocate_lock()};
-    if (!waiter.bell)
-        return REFUSE(PyExc_MemoryError, "cannot make a lock");
-    PyThread_acquire_lock(waiter.bell, NOWAIT_LOCK);
-    world->waiters = &waiter;
-    world->waiting_edits += access == ACCESS_ALONE;
-    PyThreadState *state = PyEval_SaveThread();
-    PyThread_acquire_lock_timed(waiter.bell, MICROSECONDS_BETWEEN_SIGNAL_CHECKS, 1);
-    PyEval_RestoreThread(state);
-    world->waiting_edits -= access == ACCESS_ALONE;
-    for (Waiter **link = &world->waiters; *link; link = &(*link)->next)
-        if (*link == &waiter) {
-            *link = waiter.next;
-            break;
-        }
-    PyThread_free_lock(waiter.bell);
-    return PyErr_CheckSignals() == 0;
+static bool clash(const Call *one, const Call *other) {
+    return other && (one->access == ACCESS_ALONE || other->access == ACCESS_ALONE);
+}
+
+static bool is_nested(const World *world, const Call *call) {
+    for (const Call *other = world->calls; other; other = other->next)
+        if (other->thread == call->thread)
+            return true;
+    return false;
+}
+
+/* Calls go in the order they came, or a stream of one kind would keep the others out. A signal
+ * handler's call takes the place of the waiting call that it interrupted. */
+static bool has_turn(World *world, const Call *call) {
+    if (world->forks != forks) {
+        /* The threads that were using the map stayed in the parent. */
+        world->forks = forks;
+        world->calls = NULL;
+        world->waiters = NULL;
+    }
+    for (const Waiter *ahead = world->waiters; ahead && ahead->call->thread != call->thread;
+         ahead = ahead->next)
+        if (clash(call, ahead->call))
+            return false;
+    return !clash(call, world->calls);
+}
+
+static Waiter **find_link(World *world, const Waiter *waiter) {
+    Waiter **link = &world->waiters;
+    while (*link && *link != waiter)
+        link = &(*link)->next;
+    return link;
 }
 
 static bool wait_for_turn(World *world, const Call *call) {
-    for (;;) {
-        if (world->forks != forks) {
-            /* The threads that were using the map stayed in the parent. */
-            world->forks = forks;
-            world->calls = NULL;
-            world->waiters = NULL;
-            world->waiting_edits = 0;
-        }
-        bool clashes =
-            world->calls && (call->access == ACCESS_ALONE || world->calls->access == ACCESS_ALONE);
-        for (const Call *other = world->calls; other; other = other->next) {
-            if (other->thread != call->thread)
-                continue;
-            if (clashes)
-                PyErr_SetString(PyExc_RuntimeError,
-                                "the map is in use by the call that this callback interrupted");
-            return !clashes;
-        }
-        /* Searches queue behind an edit, or a stream of them would keep it out. */
-        if (!clashes && (call->access == ACCESS_ALONE || !world->waiting_edits))
-            return true;
-        if (!wait_for_change(world, call->access))
-            return false;
-    }
+    if (has_turn(world, call))
+        return true;
+    if (is_nested(world, call))
+        return !clash(call, world->calls) ||
+               REFUSE(PyExc_RuntimeError,
+                      "the map is in use by the call that this callback interrupted");
+    Waiter waiter = {.call = call, .bell = PyThread_allocate_lock()};
+    if (!waiter.bell)
+        return REFUSE(PyExc_MemoryError, "cannot make a lock");
+    PyThread_acquire_lock(waiter.bell, NOWAIT_LOCK);
+    *find_link(world, NULL) = &waiter;
+    bool interrupted = false;
+    do {
+        PyThreadState *state = PyEval_SaveThread();
+        PyLockStatus bell =
+            PyThread_acquire_lock_timed(waiter.bell, MICROSECONDS_BETWEEN_SIGNAL_CHECKS, 1);
+        PyEval_RestoreThread(state);
+        if (bell == PY_LOCK_ACQUIRED)
+            waiter.rung = false;
+        interrupted = PyErr_CheckSignals() != 0;
+    } while (!interrupted && !has_turn(world, call));
+    Waiter **link = find_link(world, &waiter);
+    if (*link)
+        *link = waiter.next;
+    PyThread_free_lock(waiter.bell);
+    return !interrupted;
 }
 
 bool begin_call(Call *call, World *world, Access access, int threads) {

@@ -70,13 +70,16 @@ def test_every_answer_belongs_to_one_state_of_the_map():
 
     def follow():
         field, seen = ground.field(to=ends[1]), set()
-        while len(seen) < 2:
+        # No pause between repairs: they must not keep the edits out.
+        for _ in range(1_000_000):
+            if len(seen) == 2:
+                return seen
             try:
                 field.repair()
                 seen.add(field.cost[ends[0]])
             except tileway.StaleError:
                 pass
-        return seen
+        pytest.fail("no edit got its turn")
 
     with ThreadPoolExecutor(5) as pool:
         jobs = [pool.submit(search, name) for name in ("auto", "astar", "parallel", "dp")]
