@@ -26,9 +26,10 @@ def short_queries(bench: Bench, case: Case) -> Case:
     """Queries in a window of 24 x 24 open and blocked tiles whose paths cost at most 30."""
     tiles = case.open_tiles()
     width = tiles.shape[1]
-    # The window lies round the first side of a wall past the middle of the map.
+    # The window lies round the first open tile that follows a wall, past the middle of the map.
     middle = tiles.size // 2 - width // 2
-    y, x = divmod(middle + int(np.argmax(np.diff(tiles.ravel()[middle:]))), width)
+    rest = tiles.ravel()[middle:]
+    y, x = divmod(middle + 1 + int(np.argmax(~rest[:-1] & rest[1:])), width)
     top, left = max(y - 12, 0), max(x - 12, 0)
     window = replace(case, path=bench.scratch / "window.map")
     write_map(window.path, tiles[top : top + 24, left : left + 24])
