@@ -46,8 +46,27 @@ static void *enter(void *argument) {
     return NULL;
 }
 
+/* In a virtual machine, Linux often queues a new thread behind its creator for milliseconds while
+ * another core idles. This moves it there, and then leaves it free. */
+static void move_to_another_core(pthread_t thread) {
+#if defined(__linux__) && !defined(__ANDROID__)
+    cpu_set_t allowed;
+    int here = sched_getcpu();
+    if (here < 0 || sched_getaffinity(0, sizeof allowed, &allowed) != 0)
+        return;
+    cpu_set_t others = allowed;
+    CPU_CLR((size_t)here, &others);
+    if (pthread_setaffinity_np(thread, sizeof others, &others) == 0)
+        (void)pthread_setaffinity_np(thread, sizeof allowed, &allowed);
+#endif
+    (void)thread;
+}
+
 bool tw_thread_start(tw_thread *thread) {
-    return pthread_create(&thread->handle, NULL, enter, thread) == 0;
+    if (pthread_create(&thread->handle, NULL, enter, thread) != 0)
+        return false;
+    move_to_another_core(thread->handle);
+    return true;
 }
 
 void tw_thread_join(tw_thread *thread) {

@@ -77,8 +77,7 @@ static tw_status equip(tw_crew *crew, int number) {
     hand->crew = crew;
     hand->number = number;
     hand->searcher = crew->active > 1 ? crew->searchers[number] : crew->leader;
-    for (int end = 0; end < 2; end++)
-        hand->searcher->sides[end].labels.eager = crew->active > 1 && crew->count >= MANY_TASKS;
+    hand->searcher->in_busy_crew = crew->active > 1 && crew->count >= MANY_TASKS;
     hand->kept.count = 0;
     hand->work = 0;
     return TW_OK;

@@ -29,8 +29,6 @@ tw_status tw_labels_reset(tw_labels *labels, const tw_layout *layout, const tw_a
     }
     tw_labels_clear(labels);
     labels->whole = whole;
-    if (labels->eager)
-        tw_labels_page_in(labels, layout);
     return TW_OK;
 }
 
@@ -60,5 +58,5 @@ void tw_labels_destroy(tw_labels *labels, const tw_allocator *allocator) {
     tw_free(allocator, labels->plane);
     tw_free(allocator, labels->touches);
     tw_free(allocator, labels->touched);
-    *labels = (tw_labels){.eager = labels->eager};
+    *labels = (tw_labels){0};
 }

@@ -20,7 +20,6 @@ typedef struct tw_labels {
     uint32_t touched_count;
     size_t label_room; /* the widest label that the plane can hold, in bytes */
     bool paged_in;
-    bool eager; /* page the plane in as soon as it is made */
 } tw_labels;
 
 /* Leaves every cell unreached, ready for sums of that kind. */

@@ -70,8 +70,11 @@ tw_status tw_side_begin(tw_searcher *searcher, tw_walk walk, tw_search **search)
     tw_side *side = &searcher->sides[walk.backward];
     *search = &side->search;
     tw_search_begin(*search, walk, &side->labels);
-    return tw_labels_reset(&side->labels, &searcher->map->layout, searcher->allocator,
-                           walk.pricing->whole);
+    const tw_layout *layout = &searcher->map->layout;
+    TW_TRY(tw_labels_reset(&side->labels, layout, searcher->allocator, walk.pricing->whole));
+    if (searcher->in_busy_crew)
+        tw_labels_page_in(&side->labels, layout);
+    return TW_OK;
 }
 
 tw_status tw_status_of_halt(tw_halt halt) {

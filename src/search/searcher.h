@@ -49,8 +49,9 @@ struct tw_searcher {
     tw_team team;
     tw_marks marks;
     tw_tile_list route;
-    bool resumable;   /* the last call stopped at TW_LIMIT */
-    bool explored[2]; /* which sides' labels belong to the last query */
+    bool in_busy_crew; /* many searches lie ahead, beside other threads */
+    bool resumable;    /* the last call stopped at TW_LIMIT */
+    bool explored[2];  /* which sides' labels belong to the last query */
     struct {
         void *block;
         tw_scratch_cleaner *clean;

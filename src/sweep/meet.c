@@ -144,7 +144,8 @@ tw_status tw_meet_floods(tw_searcher *searcher, const tw_walk *walk, tw_cell sta
         tw_labels *labels = &searcher->sides[side].labels;
         TW_TRY(tw_labels_reset(labels, layout, searcher->allocator, walk->pricing->whole));
         /* For a lone query on one thread, double faults cost less than the pages it never needs. */
-        if (is_far && (sides[side]->has_gone_far || searcher->team.size > 1))
+        if (is_far &&
+            (sides[side]->has_gone_far || searcher->team.size > 1 || searcher->in_busy_crew))
             tw_labels_page_in(labels, layout);
         sides[side]->has_gone_far |= is_far;
         TW_TRY(tw_flood_begin(sides[side], &walks[side], labels, tilt, INFINITY));
