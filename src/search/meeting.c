@@ -4,7 +4,7 @@
 
 enum {
     MOST_ROUND = 1 << 15, /* cells a side; keeps progress reports frequent */
-    ROUND_COST = 48,      /* of ending a round on two threads, in cells' worth of time */
+    ROUND_COST = 24,      /* of ending a round on two threads, in cells' worth of time */
     SMALL_MAP = 1 << 13,  /* cells; no search there is worth a second thread */
     LEAST_SHARED_ROUND = 64,
     LONG_SEARCH = 512 /* cells a side before a sleeping thread is worth waking */
@@ -181,7 +181,7 @@ static uint64_t round_size(const meeting *state) {
     double done = (double)state->round_end;
     bool small_map = state->searcher->map->layout.cells < SMALL_MAP;
     double size = TW_MIN(sqrt(4 * ROUND_COST * done), small_map ? done / 4 + 4 : done + 8);
-    return (uint64_t)TW_MIN(TW_MAX(size, done / 32), MOST_ROUND);
+    return (uint64_t)TW_MIN(TW_MAX(size, done / 64), MOST_ROUND);
 }
 
 /* Does as much of the current round as the allowance covers; TW_LIMIT if that is not all. */

@@ -3,11 +3,12 @@
  * Floods take about a tenth of A*'s time for each tile, but cover a broad area however good the
  * estimate is. So A* goes first, for as long as its estimate holds up. */
 #include "base/error.h"
+#include "search/meeting.h"
 #include "sweep/meet.h"
 #include "sweep/sweep.h"
 
-/* Between nearer ends, floods leave most of their lanes empty. */
-enum { NEAR_WHOLE_STEPS = 40, NEAR_REAL_STEPS = 24 };
+/* Between nearer ends, or on fewer tiles, floods leave most of their lanes empty. */
+enum { NEAR_WHOLE_STEPS = 40, NEAR_REAL_STEPS = 24, SMALL_MAP = 2000 };
 /* Uniform costs come here only with dense specks of wall, which hinder floods more than A*. */
 enum { NEAR_UNIFORM_STEPS = 600 };
 /* How far the estimate may prove too low before A* is in doubt, in cheapest steps. */
@@ -47,23 +48,44 @@ static tw_status run_until(tw_searcher *searcher, tw_search *search, double expa
     return status;
 }
 
-/* TW_LIMIT once floods are likely to be quicker than the rest of the search. */
+/* In cells that A* would expand in the same time. */
+static double as_long_as_floods(const tw_walk *walk, double steps) {
+    return (1000 + steps * (6 + steps / 16)) * (walk->pricing->whole ? 1 : 0.5);
+}
+
+/* TW_LIMIT once another method is likely to be quicker than the rest of the search. */
 static tw_status run_while_promising(tw_searcher *searcher, tw_search *search, tw_point start,
-                                     double steps) {
+                                     double steps, ground *kind) {
     const tw_walk *walk = &search->walk;
-    bool whole = walk->pricing->whole;
-    if (steps < (whole ? NEAR_WHOLE_STEPS : NEAR_REAL_STEPS)) /* enough for rough ground */
-        return run_until(searcher, search, 1000 + 4 * steps * steps, INFINITY);
+    const tw_layout *layout = &searcher->map->layout;
+    bool small_map = layout->columns * layout->rows < SMALL_MAP;
+    if (small_map || steps < (walk->pricing->whole ? NEAR_WHOLE_STEPS : NEAR_REAL_STEPS)) {
+        uint64_t enough_for_rough_ground = (uint64_t)(1000 + 4 * steps * steps);
+        return tw_run_search(searcher, search, &enough_for_rough_ground);
+    }
 
     double doubtful = tw_lowest_priority(search) + MOST_SHORTFALL * tw_least_step(walk);
     tw_status status = run_until(searcher, search, 2 * steps, doubtful);
     if (status != TW_LIMIT)
         return status;
-    double as_long_as_floods = (1000 + steps * (6 + steps / 16)) * (whole ? 1 : 0.5);
-    ground kind = ground_between(walk, start, search->toward.point);
-    if (kind == PLAIN)
-        return run_until(searcher, search, 3 * as_long_as_floods, INFINITY);
-    return kind == WALLED ? run_until(searcher, search, as_long_as_floods, doubtful) : TW_LIMIT;
+    *kind = ground_between(walk, start, search->toward.point);
+    return *kind == WALLED ? run_until(searcher, search, as_long_as_floods(walk, steps), doubtful)
+                           : TW_LIMIT;
+}
+
+/* TW_LIMIT if it is dropped. Dear ground round either end costs it less than it does one A*. */
+static tw_status try_both_ends(tw_searcher *searcher, const tw_walk *walk, tw_cell start,
+                               tw_cell goal, double steps, tw_effort *effort) {
+    uint64_t allowed = (uint64_t)(3 * as_long_as_floods(walk, steps)), left = allowed;
+    TW_TRY(tw_meeting_begin(searcher, *walk, start, &(tw_cells){.items = &goal, .count = 1},
+                            TW_THREAD_IF_LONG));
+    tw_status status = tw_meeting_run(searcher, &left, effort->keep_explored);
+    effort->expanded += allowed - left;
+    if (status == TW_FOUND || status == TW_NO_PATH) {
+        effort->algorithm = TW_BIDIRECTIONAL;
+        searcher->explored[0] = searcher->explored[1] = true;
+    }
+    return status;
 }
 
 /* TW_LIMIT if A* is dropped. */
@@ -74,9 +96,12 @@ static tw_status try_astar(tw_searcher *searcher, const tw_walk *walk, tw_cell s
     search->goal = goal;
     search->toward = tw_target_of(walk, goal);
     TW_TRY(tw_search_seed(search, start, 0));
-    tw_status status =
-        run_while_promising(searcher, search, tw_point_of(&searcher->map->layout, start), steps);
+    ground kind = ROUGH;
+    tw_status status = run_while_promising(
+        searcher, search, tw_point_of(&searcher->map->layout, start), steps, &kind);
     effort->expanded += search->expanded;
+    if (status == TW_LIMIT && kind == PLAIN)
+        return try_both_ends(searcher, walk, start, goal, steps, effort);
     if (status != TW_FOUND && status != TW_NO_PATH)
         return status;
     effort->algorithm = TW_ASTAR;
