@@ -40,43 +40,44 @@ typedef struct context {
     uint8_t not_back[8]; /* all directions but the opposite one */
 } context;
 
-static TW_INLINE context context_of(tw_search *search, kernel k) {
+/* Field by field, since zeroing and copying the whole would cost a short round a tenth. */
+static TW_INLINE void fill_context(context *c, tw_search *search, kernel k) {
     const tw_walk *walk = &search->walk;
     const tw_pricing *pricing = walk->pricing;
     const tw_map *map = walk->rules->map;
     bool guided = search->balanced || search->toward.cell != TW_NO_CELL;
     bool rounded = !k.whole && guided && !pricing->integral;
-    context c = {.search = search,
-                 .layout = map->layout,
-                 .pricing = pricing,
-                 .moves = walk->rules->moves[walk->backward],
-                 .marks = walk->marks,
-                 .hints = walk->rules->irregular ? map->connections.hints : NULL,
-                 .labels = search->labels->plane,
-                 .guided = guided,
-                 .balanced = search->balanced,
-                 .toward = search->toward.point,
-                 .away = search->away.point,
-                 .least_gain = rounded ? ROUNDING_GAIN : 1,
-                 .key_mask = UINT64_MAX << (rounded ? ROUNDING_BITS : 0),
-                 .near_share = pricing->mean || walk->backward,
-                 .far_share = pricing->mean || !walk->backward,
-                 .free_rise = (int32_t)pricing->free_rise,
-                 .limit = (uint32_t)TW_MIN(search->limit, TW_WHOLE_LIMIT)};
+    c->search = search;
+    c->layout = map->layout;
+    c->pricing = pricing;
+    c->moves = walk->rules->moves[walk->backward];
+    c->marks = walk->marks;
+    c->hints = walk->rules->irregular ? map->connections.hints : NULL;
+    c->labels = search->labels->plane;
+    c->guided = guided;
+    c->balanced = search->balanced;
+    c->toward = search->toward.point;
+    c->away = search->away.point;
+    c->least_gain = rounded ? ROUNDING_GAIN : 1;
+    c->key_mask = UINT64_MAX << (rounded ? ROUNDING_BITS : 0);
+    c->near_share = pricing->mean || walk->backward;
+    c->far_share = pricing->mean || !walk->backward;
+    c->free_rise = (int32_t)pricing->free_rise;
+    c->limit = (uint32_t)TW_MIN(search->limit, TW_WHOLE_LIMIT);
+    c->up = c->down = 0;
     if (k.whole && k.kind == TW_HEIGHTS) {
-        c.up = (uint32_t)(walk->backward ? pricing->down : pricing->up);
-        c.down = (uint32_t)(walk->backward ? pricing->up : pricing->down);
+        c->up = (uint32_t)(walk->backward ? pricing->down : pricing->up);
+        c->down = (uint32_t)(walk->backward ? pricing->up : pricing->down);
     }
-    c.longest_walk = c.marks || c.hints ? 0 : LONGEST_WALK;
+    c->longest_walk = c->marks || c->hints ? 0 : LONGEST_WALK;
     for (int d = 0; d < k.directions; d++)
-        c.not_back[d] = (uint8_t) ~(1 << tw_opposite(d, k.directions));
+        c->not_back[d] = (uint8_t) ~(1 << tw_opposite(d, k.directions));
     for (int slanted = 0; k.whole && slanted < 2; slanted++) {
         uint32_t rate = (uint32_t)(slanted ? pricing->least_slanted : pricing->least_across);
-        c.length[slanted] = (uint32_t)pricing->length[slanted] >> pricing->mean;
-        c.ahead[slanted] = search->toward.cell != TW_NO_CELL ? rate : 0;
-        c.behind[slanted] = search->away.cell != TW_NO_CELL ? rate : 0;
+        c->length[slanted] = (uint32_t)pricing->length[slanted] >> pricing->mean;
+        c->ahead[slanted] = search->toward.cell != TW_NO_CELL ? rate : 0;
+        c->behind[slanted] = search->away.cell != TW_NO_CELL ? rate : 0;
     }
-    return c;
 }
 
 static TW_INLINE double estimate(const context *c, kernel k, const tw_target *target,

@@ -43,7 +43,8 @@ tw_status tw_search_seed(tw_search *search, tw_cell cell, double sum) {
         return TW_OK;
     if (k.whole && sum > TW_WHOLE_LIMIT)
         return TW_ERROR_TOO_LARGE;
-    const context c = context_of(search, k);
+    context c;
+    fill_context(&c, search, k);
     if (!search->queue.entries.count)
         search->queue.rank_shift = 32 + choose_coarseness(&c, cell);
     if (!reserve(&c, k, 1))
@@ -54,7 +55,8 @@ tw_status tw_search_seed(tw_search *search, tw_cell cell, double sum) {
 
 static tw_halt relax_irregular(tw_search *search, tw_cell cell) {
     const kernel k = {.whole = search->labels->whole};
-    const context c = context_of(search, k);
+    context c;
+    fill_context(&c, search, k);
     return relax_any(&c, k.whole, cell);
 }
 
@@ -87,7 +89,8 @@ static TW_INLINE verdict judge(const context *c, kernel k, tw_entry entry, uint6
 }
 
 static TW_INLINE tw_halt expand(tw_search *search, uint32_t allowance, kernel k) {
-    const context c = context_of(search, k);
+    context c;
+    fill_context(&c, search, k);
     const tw_labels labels = {.plane = c.labels};
     tw_halt halt = TW_HALT_PAUSED;
     uint32_t expanded = search->ahead;
