@@ -16,8 +16,8 @@ def valley() -> None:
     y, x = np.indices((200, 300))
 
     def noise(size: float) -> np.ndarray:
-        smooth: np.ndarray = gaussian_filter(random.normal(size=x.shape), size, mode="wrap")
-        return smooth / float(smooth.std())
+        smooth = gaussian_filter(random.normal(size=x.shape), size, mode="wrap")
+        return np.asarray(smooth / float(smooth.std()))
 
     ridges = sum(size * (1 - np.hypot(noise(size), 0.1)) for size in (24, 12, 6, 3))
     river = np.hypot(y - 150 + 0.25 * x - 18 * np.sin(x / 45), 8)

@@ -85,7 +85,11 @@ def spiral(width: int, height: int, random: Generator) -> Tiles:
     return tiles
 
 
+def tunnels(width: int, height: int, random: Generator) -> Tiles:
+    return maze(width, height, random, passage=1)
+
+
 SHAPES: dict[str, Callable[[int, int, Generator], Tiles]] = {
     shape.__name__: shape
-    for shape in (empty, noise, specks, caves, islands, rooms, maze, corridors, spiral)
+    for shape in (empty, noise, specks, caves, islands, rooms, maze, tunnels, corridors, spiral)
 }

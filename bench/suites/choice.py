@@ -1,9 +1,9 @@
 """auto beside each named algorithm on maps of walls, on one thread."""
 
 from harness import Bench, Case, at_most, check_costs
+from harness.shapes import SHAPES
 
 NAMED = ["astar", "bidirectional", "dp", "jps"]
-SHAPES = ["empty", "noise", "specks", "caves", "islands", "rooms", "maze", "corridors", "spiral"]
 
 
 def compare(bench: Bench, cases: list[Case], grid: str) -> None:

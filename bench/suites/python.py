@@ -29,7 +29,7 @@ from . import games, terrain
 
 Tile = tuple[int, int]
 Timer = Callable[[Case], Timing]
-KING = {"grid": "square8", "corners": "always", "diagonal": 1}
+KING: dict[str, Any] = {"grid": "square8", "corners": "always", "diagonal": 1}
 
 
 def add_options(parser: ArgumentParser) -> None:

@@ -35,7 +35,7 @@ static tw_status try_other_methods(tw_searcher *searcher, const tw_rules *rules,
     if (steps < NEAR_STEPS)
         return TW_LIMIT;
     tw_clutter clutter = tw_census_read(&tables->census, rules, &tables->turns);
-    if (clutter == TW_WALLS || (clutter == TW_TUNNELS && layout->directions == 8))
+    if (clutter == TW_WALLS)
         return TW_LIMIT;
     if (clutter == TW_TUNNELS) {
         effort->algorithm = TW_BIDIRECTIONAL;
