@@ -6,9 +6,12 @@ enum {
     MOST_ROUND = 1 << 15, /* cells a side; keeps progress reports frequent */
     ROUND_COST = 24,      /* of ending a round on two threads, in cells' worth of time */
     SMALL_MAP = 1 << 13,  /* cells; no search there is worth a second thread */
-    LEAST_SHARED_ROUND = 64,
+    LEAST_SHARED_ROUND = 16,
     LONG_SEARCH = 512 /* cells a side before a sleeping thread is worth waking */
 };
+/* How many times the other side's progress a side needs to turn to plain A*, and to stay with it.
+ */
+enum { LEAD_TO_UNBALANCE = 8, LEAD_TO_STAY = 3, FIRST_REVIEW = 64 };
 
 /* What a side is asked and what it answers: one cache line, which is all that crosses between cores
  * in most rounds. */
@@ -18,6 +21,7 @@ typedef struct report {
     uint64_t expanded;
     double lowest; /* priority */
     tw_status status;
+    bool plain; /* A*, in place of the balanced order */
 } report;
 
 typedef struct meeting {
@@ -27,6 +31,8 @@ typedef struct meeting {
     report reports[2];
     char apart[64];
     uint64_t round_start, round_end; /* in cells that each side has expanded */
+    uint64_t next_review;
+    double first_priority[2];
     uint32_t distance;
     bool rounded;
     tw_cell best;
@@ -60,6 +66,7 @@ tw_status tw_meeting_begin(tw_searcher *searcher, tw_walk walk, tw_cell start,
     state->searcher = searcher;
     state->second_thread = second_thread;
     state->round_end = 0;
+    state->next_review = FIRST_REVIEW;
     state->reports[0] = state->reports[1] = (report){0};
     state->best_sum = INFINITY;
     state->rounded = !walk.pricing->integral;
@@ -84,14 +91,22 @@ tw_status tw_meeting_begin(tw_searcher *searcher, tw_walk walk, tw_cell start,
         tw_labels_page_in(&searcher->sides[end].labels, layout);
     for (size_t i = 0; i < goals->count; i++)
         TW_TRY(tw_search_seed(backward, goals->items[i], 0));
-    return tw_search_seed(forward, start, 0);
+    TW_TRY(tw_search_seed(forward, start, 0));
+    state->first_priority[0] = tw_lowest_priority(forward);
+    state->first_priority[1] = tw_lowest_priority(backward);
+    return TW_OK;
 }
 
 static void expand_side(void *argument, int end) {
     meeting *state = argument;
-    tw_search *search = &state->searcher->sides[end].search;
+    tw_side *side = &state->searcher->sides[end];
+    tw_search *search = &side->search;
     report *news = &state->reports[end];
-    tw_status status = tw_status_of_halt(tw_expand(search, news->quota));
+    tw_status status = search->balanced == news->plain
+                           ? tw_search_set_balanced(search, !news->plain, &side->waiting)
+                           : TW_OK;
+    if (status == TW_OK)
+        status = tw_status_of_halt(tw_expand(search, news->quota));
     news->lowest = tw_lowest_priority(search);
     news->status = status;
     news->expanded = search->expanded;
@@ -184,11 +199,27 @@ static uint64_t round_size(const meeting *state) {
     return (uint64_t)TW_MIN(TW_MAX(size, done / 64), MOST_ROUND);
 }
 
+/* A side whose priority rises far faster than the other's is working out of a pocket. It will prove
+ * the path almost alone, and plain A* does that with fewer cells. */
+static void review_orders(meeting *state) {
+    report *reports = state->reports;
+    double slack = 2 * state->searcher->sides[0].search.walk.pricing->least_across;
+    for (int end = 0; end < 2; end++) {
+        double own = reports[end].lowest - state->first_priority[end];
+        double other = reports[!end].lowest - state->first_priority[!end];
+        reports[end].plain = reports[end].plain ? own >= LEAD_TO_STAY * other
+                                                : own > LEAD_TO_UNBALANCE * other + slack;
+    }
+    state->next_review = state->round_end + state->round_end / 3;
+}
+
 /* Does as much of the current round as the allowance covers; TW_LIMIT if that is not all. */
 static tw_status run_round(meeting *state, uint64_t *allowance) {
     report *reports = state->reports;
     uint64_t before = reports[0].expanded + reports[1].expanded, left = *allowance;
     if (before == 2 * state->round_end) {
+        if (state->round_end >= state->next_review)
+            review_orders(state);
         state->round_start = state->round_end;
         state->round_end += round_size(state);
     }
@@ -206,10 +237,14 @@ static tw_status run_round(meeting *state, uint64_t *allowance) {
     return TW_OK;
 }
 
-/* Any other path costs at least half the two lowest priorities. A cheaper whole sum is 1 less, and
- * real sums that differ only by rounding are not cheaper. */
+/* Any other path costs at least half the two lowest priorities, since a plain one is never above
+ * the balanced one, and at least a plain one alone. A cheaper whole sum is 1 less, and real sums
+ * that differ only by rounding are not cheaper. */
 static bool is_proved(const meeting *state) {
     double lowest = state->reports[0].lowest + state->reports[1].lowest;
+    for (int end = 0; end < 2; end++)
+        if (state->reports[end].plain)
+            lowest = TW_MAX(lowest, 2 * state->reports[end].lowest);
     if (state->labels->whole)
         return lowest + 1 >= 2 * state->best_sum;
     return lowest * (state->rounded ? 1 + 1e-11 : 1) >= 2 * state->best_sum;

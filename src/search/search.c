@@ -1,4 +1,5 @@
 /* The one search loop, stamped out for each grid and kind of cost. */
+#include "base/error.h"
 #include "search/relax.h"
 
 enum { REAL = TW_WALKING }; /* the column of real kernels, since no whole one walks */
@@ -37,6 +38,16 @@ static int choose_coarseness(const context *c, tw_cell source) {
     return tw_highest_bit((uint64_t)width | 1);
 }
 
+static tw_status admit(const context *c, kernel k, tw_cell cell, double sum) {
+    tw_queue *queue = &c->search->queue;
+    if (!queue->entries.count)
+        queue->rank_shift = 32 + choose_coarseness(c, cell);
+    if (!reserve(c, k, 1))
+        return TW_ERROR_MEMORY;
+    enqueue(c, k, cell, point_if_guided(c, cell), sum);
+    return TW_OK;
+}
+
 tw_status tw_search_seed(tw_search *search, tw_cell cell, double sum) {
     const kernel k = {.whole = search->labels->whole};
     if (sum > search->limit || sum > tw_sum_at(search->labels, cell))
@@ -45,12 +56,7 @@ tw_status tw_search_seed(tw_search *search, tw_cell cell, double sum) {
         return TW_ERROR_TOO_LARGE;
     context c;
     fill_context(&c, search, k);
-    if (!search->queue.entries.count)
-        search->queue.rank_shift = 32 + choose_coarseness(&c, cell);
-    if (!reserve(&c, k, 1))
-        return TW_ERROR_MEMORY;
-    enqueue(&c, k, cell, point_if_guided(&c, cell), sum);
-    return TW_OK;
+    return admit(&c, k, cell, sum);
 }
 
 static tw_halt relax_irregular(tw_search *search, tw_cell cell) {
@@ -88,6 +94,30 @@ static TW_INLINE verdict judge(const context *c, kernel k, tw_entry entry, uint6
     return (uint32_t)entry.key == ~(uint32_t)label ? EXPAND : SKIP;
 }
 
+static TW_INLINE bool pop(tw_search *search, kernel k, tw_entry *entry) {
+    return k.whole ? tw_queue_pop(&search->queue, entry)
+                   : tw_queue_pop_exact(&search->queue, entry);
+}
+
+tw_status tw_search_set_balanced(tw_search *search, bool balanced, tw_cells *waiting) {
+    const kernel k = {.whole = search->labels->whole};
+    context c;
+    fill_context(&c, search, k);
+    waiting->count = 0;
+    for (tw_entry entry; pop(search, k, &entry);)
+        if (judge(&c, k, entry, tw_label(search->labels, k.whole, entry.cell)) == EXPAND &&
+            !TW_PUSH(&search->walk.rules->map->allocator, waiting, entry.cell))
+            return TW_ERROR_MEMORY;
+    tw_queue_clear(&search->queue);
+    search->balanced = balanced;
+    fill_context(&c, search, k);
+    while (waiting->count) {
+        tw_cell cell = waiting->items[--waiting->count];
+        TW_TRY(admit(&c, k, cell, tw_sum_at(search->labels, cell)));
+    }
+    return TW_OK;
+}
+
 static TW_INLINE tw_halt expand(tw_search *search, uint32_t allowance, kernel k) {
     context c;
     fill_context(&c, search, k);
@@ -96,8 +126,7 @@ static TW_INLINE tw_halt expand(tw_search *search, uint32_t allowance, kernel k)
     uint32_t expanded = search->ahead;
     while (halt == TW_HALT_PAUSED && expanded < allowance) {
         tw_entry entry;
-        if (!(k.whole ? tw_queue_pop(&search->queue, &entry)
-                      : tw_queue_pop_exact(&search->queue, &entry))) {
+        if (!pop(search, k, &entry)) {
             halt = tw_label(&labels, k.whole, search->goal) ? TW_HALT_ARRIVED : TW_HALT_EXHAUSTED;
             break;
         }

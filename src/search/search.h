@@ -34,6 +34,8 @@ typedef struct tw_search {
 void tw_search_begin(tw_search *search, tw_walk walk, tw_labels *labels);
 /* Gives a cell that sum and queues it, unless it has a lower one. */
 tw_status tw_search_seed(tw_search *search, tw_cell cell, double sum);
+/* Changes `balanced` and reorders the queue to match. `waiting` is scratch. */
+tw_status tw_search_set_balanced(tw_search *search, bool balanced, tw_cells *waiting);
 /* Expands up to `allowance` cells. */
 tw_halt tw_expand(tw_search *search, uint32_t allowance);
 /* No queued cell has a lower priority; infinity if there is none. */

@@ -37,6 +37,7 @@ void tw_searcher_destroy(tw_searcher *searcher) {
         tw_labels_destroy(&side->labels, allocator);
         tw_queue_destroy(&side->search.queue, allocator);
         tw_free(allocator, side->traced.items);
+        tw_free(allocator, side->waiting.items);
     }
     tw_marks_destroy(&searcher->marks, allocator);
     tw_free(allocator, searcher->route.items);

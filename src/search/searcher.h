@@ -39,6 +39,7 @@ typedef struct tw_side {
     char apart[64];
     tw_labels labels;
     tw_tile_list traced;
+    tw_cells waiting;
     tw_search search;
 } tw_side;
 
