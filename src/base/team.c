@@ -5,6 +5,8 @@
 #include "base/memory.h"
 #include "base/thread.h"
 
+enum { CROWDED_AFTER = 256, TRY_AGAIN_AFTER = 4096, TRIAL = 32 }; /* runs alone */
+
 #ifndef TW_NO_THREADS
 
 /* Waking a thread costs tens of microseconds, so waits about that short are spun instead. */
@@ -142,6 +144,8 @@ static tw_status share(tw_team *team, tw_job *job, void *argument, int count) {
     while (!team->insist && run_one_job(workers))
         elsewhere--;
     team->busiest = TW_MAX(team->busiest, TW_MIN(elsewhere + 1, team->size));
+    team->runs_alone =
+        elsewhere ? TW_MAX(team->runs_alone - 2, 0) : TW_MIN(team->runs_alone + 1, CROWDED_AFTER);
     workers->awaited = (intptr_t)((uintptr_t)workers->awaited + (uintptr_t)elsewhere);
     for (intptr_t seen; (seen = tw_atomic_load(&workers->finished)) != workers->awaited;)
         await_change(workers, &workers->finished, seen, false);
@@ -192,6 +196,14 @@ bool tw_team_is_awake(const tw_team *team) {
 #endif
     (void)team;
     return false;
+}
+
+bool tw_team_sits_out(tw_team *team) {
+    if (team->runs_alone < CROWDED_AFTER)
+        return false;
+    if (++team->runs_alone == TRY_AGAIN_AFTER)
+        team->runs_alone = CROWDED_AFTER - TRIAL;
+    return true;
 }
 
 int tw_team_width(tw_team *team) {

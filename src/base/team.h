@@ -16,9 +16,10 @@ typedef struct tw_team {
     int size; /* threads, the caller's included */
     void (*run_jobs)(void *context, tw_job *job, void *argument, int count);
     void *context;
-    bool insist; /* leave all jobs but the first to workers, however long they take to wake */
-    int busiest; /* the most threads that took part in one run since this was last cleared */
-    int cores;   /* 0 until asked for */
+    bool insist;    /* leave all jobs but the first to workers, however long they take to wake */
+    int busiest;    /* the most threads that took part in one run since this was last cleared */
+    int cores;      /* 0 until asked for */
+    int runs_alone; /* those in which no worker took part; shared ones wear it down */
     struct tw_workers *workers;
 } tw_team;
 
@@ -30,6 +31,9 @@ void tw_team_destroy(tw_team *team);
 tw_status tw_team_run(tw_team *team, tw_job *job, void *argument, int count);
 /* Whether a job would start at once, with no thread to wake. */
 bool tw_team_is_awake(const tw_team *team);
+/* Whether to do the next of many short runs alone, because the workers seem to have no core.
+ * Keeping them awake would then only take processor time from the caller. */
+bool tw_team_sits_out(tw_team *team);
 /* How many of the team's threads can really run at once. */
 int tw_team_width(tw_team *team);
 /* Whether this is the thread that called tw_team_run, given a job's index. */
