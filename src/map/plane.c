@@ -16,16 +16,26 @@ static tw_range range_of_whole(const int16_t *values, const uint8_t *states) {
     return least > most ? (tw_range){INFINITY, -INFINITY, false} : (tw_range){least, most, false};
 }
 
+static tw_range join(tw_range a, tw_range b) {
+    return (tw_range){TW_MIN(a.least, b.least), TW_MAX(a.most, b.most),
+                      a.fractional || b.fractional};
+}
+
+/* In strands, so that no comparison waits for the one before it. */
 static tw_range range_of_real(const double *values, const uint8_t *states) {
-    tw_range range = {INFINITY, -INFINITY, false};
-    for (int i = 0; i < CHUNK; i++) {
-        if (states[i] != TW_OPEN)
-            continue;
-        range.least = TW_MIN(range.least, values[i]);
-        range.most = TW_MAX(range.most, values[i]);
-        if (!range.fractional)
-            range.fractional = fabs(values[i]) < 0x1p52 && values[i] != (double)(int64_t)values[i];
+    enum { STRANDS = 4 };
+    tw_range range = {INFINITY, -INFINITY, false}, strands[STRANDS] = {range, range, range, range};
+    for (int i = 0; i < CHUNK; i += STRANDS) {
+        TW_UNROLL
+        for (int s = 0; s < STRANDS; s++)
+            if (states[i + s] == TW_OPEN)
+                strands[s] = join(strands[s], (tw_range){values[i + s], values[i + s], false});
     }
+    for (int i = 0; i < CHUNK && !range.fractional; i++)
+        range.fractional = states[i] == TW_OPEN && fabs(values[i]) < 0x1p52 &&
+                           values[i] != (double)(int64_t)values[i];
+    for (int s = 0; s < STRANDS; s++)
+        range = join(range, strands[s]);
     return range;
 }
 
@@ -37,9 +47,7 @@ static void measure_chunk(tw_plane *plane, const uint8_t *states, size_t chunk) 
 }
 
 static void merge_children(tw_plane *plane, size_t node) {
-    tw_range a = plane->ranges[2 * node], b = plane->ranges[2 * node + 1];
-    plane->ranges[node] =
-        (tw_range){TW_MIN(a.least, b.least), TW_MAX(a.most, b.most), a.fractional || b.fractional};
+    plane->ranges[node] = join(plane->ranges[2 * node], plane->ranges[2 * node + 1]);
 }
 
 tw_range tw_plane_range(const tw_plane *plane) {
