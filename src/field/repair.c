@@ -4,27 +4,29 @@
 #include "field/field.h"
 #include "sweep/sweep.h"
 
-/* Floods take over from the plain search once it has this many cells queued, to fill their lanes.
+/* Floods fill their lanes once the plain search has this many cells queued, or this many are lost.
  */
-enum { WIDE_WHOLE_FRONT = 160, WIDE_REAL_FRONT = 24 };
+enum { WIDE_WHOLE_FRONT = 100, WIDE_REAL_FRONT = 24, MANY_LOST = 400 };
 
 typedef struct repair {
     tw_field *field;
     const tw_allocator *allocator;
     tw_cells doubted; /* sums to check */
-    tw_cells mended;  /* cells that a neighbour may now give a lower sum */
+    tw_cells edited;  /* cells whose steps may have changed */
+    tw_lost_sums lost;
     bool out_of_memory;
 } repair;
 
 static void clean_repair(void *scratch, const tw_allocator *allocator) {
     repair *state = scratch;
     tw_free(allocator, state->doubted.items);
-    tw_free(allocator, state->mended.items);
+    tw_free(allocator, state->edited.items);
+    tw_free(allocator, state->lost.items);
 }
 
 static void suspect(repair *state, tw_cell cell) {
     state->out_of_memory |= !TW_PUSH(state->allocator, &state->doubted, cell) ||
-                            !TW_PUSH(state->allocator, &state->mended, cell);
+                            !TW_PUSH(state->allocator, &state->edited, cell);
 }
 
 /* A place that has closed has no steps, so the far ends of its links are looked up directly. */
@@ -110,7 +112,7 @@ static tw_status forget_unsupported(repair *state) {
     double costs[8];
     for (int d = 0; d < 8; d++)
         costs[d] = outward->pricing->length[d] * outward->pricing->ground.fill;
-    size_t most = state->mended.count + 4096 + (size_t)labels->touched_count * TW_CHUNK / 16;
+    size_t most = 4096 + (size_t)labels->touched_count * TW_CHUNK / 16;
     for (size_t i = 0; i < state->doubted.count && !state->out_of_memory; i++) {
         tw_cell cell = state->doubted.items[i];
         uint64_t label = tw_label(labels, whole, cell);
@@ -124,8 +126,9 @@ static tw_status forget_unsupported(repair *state) {
                                  : check_uniform(state, cell, label, false, costs))
             continue;
         tw_set_label(labels, whole, cell, 0);
-        state->out_of_memory |= !TW_PUSH(state->allocator, &state->mended, cell);
-        if (state->mended.count > most)
+        state->out_of_memory |=
+            !TW_PUSH(state->allocator, &state->lost, ((tw_lost_sum){cell, sum}));
+        if (state->lost.count > most)
             return TW_LIMIT;
     }
     return state->out_of_memory ? TW_ERROR_MEMORY : TW_OK;
@@ -139,7 +142,7 @@ static tw_status run_to_end(tw_searcher *searcher, tw_search *search) {
     size_t wide = search->labels->whole ? WIDE_WHOLE_FRONT : WIDE_REAL_FRONT;
     while (status == TW_LIMIT && search->expanded < most) {
         if (queue->entries.count > queue->spare + wide) {
-            status = tw_sweep_onward(searcher, search);
+            status = tw_sweep_onward(searcher, search, NULL);
             if (status != TW_ERROR_UNSUPPORTED)
                 return status;
         }
@@ -149,22 +152,30 @@ static tw_status run_to_end(tw_searcher *searcher, tw_search *search) {
     return status == TW_NO_PATH ? TW_OK : status;
 }
 
+static tw_status seed_from_neighbours(tw_search *search, tw_cell cell) {
+    const tw_walk inward = tw_reversed(search->walk);
+    double offer = best_offer(&inward, search->labels, cell);
+    return offer < tw_sum_at(search->labels, cell) ? tw_search_seed(search, cell, offer) : TW_OK;
+}
+
 static tw_status search_on(repair *state, tw_searcher *searcher) {
     tw_field *field = state->field;
-    const tw_walk inward = tw_reversed(field->outward);
     tw_search *search = &searcher->sides[0].search;
     tw_search_begin(search, field->outward, &field->labels);
-    search->limit = tw_limit_of_budget(inward.pricing, field->budget);
+    search->limit = tw_limit_of_budget(field->outward.pricing, field->budget);
     TW_TRY(tw_field_find_open_sources(field));
     for (size_t i = 0; i < field->open_sources.count; i++)
         if (tw_sum_at(&field->labels, field->open_sources.items[i]) > 0)
             TW_TRY(tw_search_seed(search, field->open_sources.items[i], 0));
-    for (size_t i = 0; i < state->mended.count; i++) {
-        tw_cell cell = state->mended.items[i];
-        double offer = best_offer(&inward, &field->labels, cell);
-        if (offer < tw_sum_at(&field->labels, cell))
-            TW_TRY(tw_search_seed(search, cell, offer));
-    }
+    for (size_t i = 0; i < state->edited.count; i++)
+        TW_TRY(seed_from_neighbours(search, state->edited.items[i]));
+    tw_status status = state->lost.count > MANY_LOST
+                           ? tw_sweep_onward(searcher, search, &state->lost)
+                           : TW_ERROR_UNSUPPORTED;
+    if (status != TW_ERROR_UNSUPPORTED)
+        return status;
+    for (size_t i = 0; i < state->lost.count; i++)
+        TW_TRY(seed_from_neighbours(search, state->lost.items[i].cell));
     return run_to_end(searcher, search);
 }
 
@@ -175,7 +186,7 @@ static tw_status repair_in_place(tw_field *field, tw_searcher *searcher) {
         return TW_ERROR_MEMORY;
     state->field = field;
     state->allocator = searcher->allocator;
-    state->doubted.count = state->mended.count = 0;
+    state->doubted.count = state->edited.count = state->lost.count = 0;
     state->out_of_memory = false;
     for (uint64_t version = field->version; version < rules->map->version; version++)
         for (int end = 0; end < 2; end++)

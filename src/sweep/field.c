@@ -123,7 +123,7 @@ static tw_status finish(tw_searcher *searcher, spreading *all) {
     return all->floods[0]->labels->whole ? TW_ERROR_TOO_LARGE : TW_LIMIT;
 }
 
-tw_status tw_sweep_onward(tw_searcher *searcher, tw_search *search) {
+tw_status tw_sweep_onward(tw_searcher *searcher, tw_search *search, const tw_lost_sums *lost) {
     if (!tw_can_flood(&search->walk))
         return TW_ERROR_UNSUPPORTED;
     spreading all;
@@ -132,6 +132,11 @@ tw_status tw_sweep_onward(tw_searcher *searcher, tw_search *search) {
     while (search->labels->whole ? tw_queue_pop(&search->queue, &entry)
                                  : tw_queue_pop_exact(&search->queue, &entry))
         TW_TRY(tw_flood_queue(all.floods[0], entry.cell));
+    for (size_t i = 0; lost && i < lost->count; i++) {
+        tw_point point = tw_point_of(&searcher->map->layout, lost->items[i].cell);
+        TW_TRY(tw_frontier_offer(&all.floods[0]->frontier, tw_block_owning(point),
+                                 lost->items[i].sum));
+    }
     return finish(searcher, &all);
 }
 
@@ -146,7 +151,7 @@ static tw_status fill_range(tw_searcher *searcher, const tw_walk *walk, tw_label
     uint64_t allowance = SMALL_RANGE;
     tw_status status = tw_run_search(searcher, search, &allowance);
     if (status == TW_LIMIT)
-        return tw_sweep_onward(searcher, search);
+        return tw_sweep_onward(searcher, search, NULL);
     return status == TW_NO_PATH ? TW_OK : status;
 }
 
