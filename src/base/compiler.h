@@ -32,6 +32,11 @@
 #else
 #define TW_UNROLL
 #endif
+#ifdef __wasm__
+#define TW_INLINE_NATIVELY __attribute__((noinline))
+#else
+#define TW_INLINE_NATIVELY TW_INLINE
+#endif
 
 /* Functions marked TW_TARGET_AVX2 may be called only if tw_has_avx2(). */
 #if defined(__GNUC__) && defined(__x86_64__) && !defined(TW_NO_VECTOR)

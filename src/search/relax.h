@@ -41,7 +41,7 @@ typedef struct context {
 } context;
 
 /* Field by field, since zeroing and copying the whole would cost a short round a tenth. */
-static TW_INLINE void fill_context(context *c, tw_search *search, kernel k) {
+static TW_INLINE_NATIVELY void fill_context(context *c, tw_search *search, kernel k) {
     const tw_walk *walk = &search->walk;
     const tw_pricing *pricing = walk->pricing;
     const tw_map *map = walk->rules->map;
@@ -111,10 +111,11 @@ static TW_INLINE bool reserve(const context *c, kernel k, uint32_t room) {
 static TW_INLINE void enqueue(const context *c, kernel k, tw_cell cell, tw_point point,
                               double sum) {
     tw_set_label(c->search->labels, k.whole, cell, tw_label_of_sum(k.whole, sum));
+    uint64_t key = key_at(c, k, point, sum);
     if (k.whole)
-        tw_queue_push(&c->search->queue, key_at(c, k, point, sum), cell);
+        tw_queue_push(&c->search->queue, key, cell);
     else
-        tw_queue_push_exact(&c->search->queue, key_at(c, k, point, sum), cell);
+        tw_queue_push_exact(&c->search->queue, key, cell);
 }
 
 /* Takes any steps, in doubles, which hold whole sums exactly. */
