@@ -161,7 +161,7 @@ def run(bench: Bench) -> None:
     columns = ["Raster", "Peer", "Its time", "Its search alone", "Tileway, one thread", "All cores"]
     bench.report.table(
         "A whole field from GeoTIFF to GeoTIFF, ms. GRASS's times leave out making its location "
-        f"and friction map, which takes at least {1000 * min(set_ups):.0f} ms more.",
+        f"and friction map, which takes at least {1000 * min(set_ups):.0f} ms more",
         [*columns, "Ratio, one thread", "All cores"],
         rows,
     )

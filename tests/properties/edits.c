@@ -63,6 +63,19 @@ void check_uniform_edits(rng *r, uint64_t seed) {
     verify_through_edits(r, plan, false, plan.width * plan.height > 10000 ? 2 : 8);
 }
 
+/* A wall near a source takes the sums of a wide area behind it. */
+static void cast_shadow(rng *r, scene *s, tw_tile source) {
+    const world *w = &s->world;
+    int t = index_of(w, source), direction = below(r, direction_count(w));
+    for (int steps = between(r, 1, 12); t >= 0 && steps > 0; steps--)
+        t = neighbour_of(w, t, direction);
+    for (int run = between(r, 1, 5); t >= 0 && run > 0; run--) {
+        CHECK_OK(apply_edit(
+            s, (edit){SET_TILE, TW_LAYER_BLOCKED, {.from = tile_at(w, t), .cost = 1}, false}));
+        t = neighbour_of(w, t, (direction + 2) % direction_count(w));
+    }
+}
+
 static void verify_repairs(rng *r, recipe plan, int rounds) {
     scene *s = scene_create(r, plan);
     tw_field *field, *fresh;
@@ -78,6 +91,8 @@ static void verify_repairs(rng *r, recipe plan, int rounds) {
         /* Now and then, more edits than a map would care to remember. */
         for (int i = one_in(r, 40) ? 1500 : 1; i > 0; i--)
             make_edits(r, s, any_kind);
+        if (!one_in(r, 4))
+            cast_shadow(r, s, q.field.sources.tiles[0]);
         tw_status status = tw_field_repair(field, s->searcher, &last_error);
         CHECK_THAT(status >= 0, "%s", last_error.message);
         verify_field(r, field, s, &q.field);

@@ -27,7 +27,7 @@
     X(edits, 672)                                                                                  \
     X(uniform_edits, 96)                                                                           \
     X(repair, 672)                                                                                 \
-    X(large_repair, 26)                                                                            \
+    X(large_repair, 84)                                                                            \
     X(stale, 24)                                                                                   \
     X(call_sequences, 840)                                                                         \
     X(batches, 336)                                                                                \
