@@ -179,9 +179,16 @@ static int list_steps(graph *g, const tw_rules_options *rules) {
     return total;
 }
 
+static bool is_simple_fraction(double value) {
+    for (int denominator = 1; denominator <= 1000; denominator++)
+        if (round(value * denominator) / denominator == value)
+            return true;
+    return false;
+}
+
 graph graph_create(const world *w, const tw_rules_options *rules, const tw_overlay *overlay,
                    tw_tiles starts) {
-    graph g = {.world = w, .whole = true};
+    graph g = {.world = w, .whole = direction_count(w) != 8 || is_simple_fraction(rules->diagonal)};
     g.open = zeroed(w->count, 1);
     g.pass_only = zeroed(w->count, 1);
     g.stop = zeroed(w->count, 1);

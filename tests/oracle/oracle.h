@@ -52,7 +52,7 @@ typedef struct graph {
     int *first_out;
     int *arrivals; /* indexes of steps, grouped in the same way by first_in */
     int *first_in;
-    bool whole; /* every step costs a whole number */
+    bool whole; /* every step costs a whole number, and not by a long diagonal's rounding */
 } graph;
 
 /* `overlay` may be NULL. The unit's own tiles at `starts` are exempt from it. */

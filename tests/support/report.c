@@ -52,12 +52,12 @@ static void print_scene(const scene *s) {
     printf("  %s %dx%d, wrap %s, model %s, layout %s, features %u\n",
            tw_name(TW_GRID_NAMES, w->grid), w->width, w->height, tw_name(TW_WRAP_NAMES, w->wrap),
            model_names[s->recipe.model], layout_names[s->recipe.layout], s->recipe.features);
-    printf("  corners %s, step %s, climb %s %g,%g, diagonal %g, cell %g, up %g, down %g, slope %g, "
-           "unit %d\n",
-           tw_name(TW_CORNERS_NAMES, rules->corners), tw_name(TW_STEP_NAMES, rules->step),
-           tw_name(TW_CLIMB_NAMES, rules->climb), rules->climb_up, rules->climb_down,
-           rules->diagonal, rules->cell_size, rules->max_up, rules->max_down, rules->max_slope,
-           rules->unit_size);
+    printf(
+        "  corners %s, step %s, climb %s %g,%g, diagonal %.9g, cell %g, up %g, down %g, slope %g, "
+        "unit %d\n",
+        tw_name(TW_CORNERS_NAMES, rules->corners), tw_name(TW_STEP_NAMES, rules->step),
+        tw_name(TW_CLIMB_NAMES, rules->climb), rules->climb_up, rules->climb_down, rules->diagonal,
+        rules->cell_size, rules->max_up, rules->max_down, rules->max_slope, rules->unit_size);
     for (size_t i = 0; i < rules->terrain_count; i++)
         printf("  terrain %zu: %g\n", i, rules->terrain_costs[i]);
     if (w->width <= LARGEST_PRINTED && w->height <= LARGEST_PRINTED)
