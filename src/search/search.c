@@ -39,9 +39,6 @@ static int choose_coarseness(const context *c, tw_cell source) {
 }
 
 static tw_status admit(const context *c, kernel k, tw_cell cell, double sum) {
-    tw_queue *queue = &c->search->queue;
-    if (!queue->entries.count)
-        queue->rank_shift = 32 + choose_coarseness(c, cell);
     if (!reserve(c, k, 1))
         return TW_ERROR_MEMORY;
     enqueue(c, k, cell, point_if_guided(c, cell), sum);
@@ -56,6 +53,8 @@ tw_status tw_search_seed(tw_search *search, tw_cell cell, double sum) {
         return TW_ERROR_TOO_LARGE;
     context c;
     fill_context(&c, search, k);
+    if (!search->queue.entries.count)
+        search->queue.rank_shift = 32 + choose_coarseness(&c, cell);
     return admit(&c, k, cell, sum);
 }
 
@@ -108,7 +107,9 @@ tw_status tw_search_set_balanced(tw_search *search, bool balanced, tw_cells *wai
         if (judge(&c, k, entry, tw_label(search->labels, k.whole, entry.cell)) == EXPAND &&
             !TW_PUSH(&search->walk.rules->map->allocator, waiting, entry.cell))
             return TW_ERROR_MEMORY;
+    int rank_shift = search->queue.rank_shift;
     tw_queue_clear(&search->queue);
+    search->queue.rank_shift = rank_shift; /* as fine as the meeting's proof needs */
     search->balanced = balanced;
     fill_context(&c, search, k);
     while (waiting->count) {
