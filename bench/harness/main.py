@@ -100,6 +100,4 @@ def main() -> int:
         bench = Bench(options, Path(scratch))
         passed = [run_suite(bench, name, suites[name]) for name in options.suites or suites]
     bench.report.summary()
-    if options.publish and all(passed) and not options.suites:
-        publish("goals", bench.report.take_text())
     return int(not all(passed))
