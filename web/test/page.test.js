@@ -219,11 +219,15 @@ test("the path follows a drag on a 512 × 512 map, before the button is let go",
 
 test("the pointer finds its tile when tilted, zoomed and panned", async () => {
   await page.selectOption("#preset", "highlands");
+  await desk.settle();
   const { x, y, width, height } = await page.locator("#map").boundingBox();
-  const middle = [x + width / 2, y + height / 2];
+  // Wheel events carry whole pixels only.
+  const middle = [x + width / 2, y + height / 2].map(Math.round);
   await page.mouse.move(...middle);
   const before = await desk.text("cursor");
+  const fitted = await desk.pixels();
   await page.mouse.wheel(0, -300);
+  await page.waitForFunction((old) => document.getElementById("map").toDataURL() !== old, fitted);
   await page.mouse.down({ button: "right" });
   await page.mouse.move(middle[0] + 150, middle[1] - 80);
   await page.mouse.up({ button: "right" });
