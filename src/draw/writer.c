@@ -44,7 +44,6 @@ static void write_colour(tw_writer *writer, tw_colour colour) {
     tw_write_bytes(writer, text, sizeof text);
 }
 
-/* NOLINTBEGIN(clang-analyzer-valist.Uninitialized): it misses va_start after its first file. */
 void tw_write(tw_writer *writer, const char *format, ...) {
     va_list values;
     va_start(values, format);
@@ -68,7 +67,6 @@ void tw_write(tw_writer *writer, const char *format, ...) {
     }
     va_end(values);
 }
-/* NOLINTEND(clang-analyzer-valist.Uninitialized) */
 
 tw_status tw_writer_finish(tw_writer *writer, tw_status status, tw_picture *picture,
                            tw_error *error) {

@@ -29,7 +29,7 @@ static tw_derived *create(const tw_rules *rules) {
 }
 
 tw_jump_tables *tw_jump_tables_of(const tw_rules *rules) {
-    return (tw_jump_tables *)tw_derive(rules, TW_DERIVED_JUMPS, create);
+    return (tw_jump_tables *)tw_derive(rules, create);
 }
 
 /* The work at `stage` that pays for the next. */

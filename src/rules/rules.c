@@ -66,11 +66,9 @@ static bool reserve_for_edit(tw_watcher *watcher, const tw_edit *edit) {
 }
 
 static void visit_derived(void *rules, tw_cell place) {
-    for (tw_derived_slot slot = 0; slot < TW_DERIVED_SLOTS; slot++) {
-        tw_derived *derived = tw_derived_of(rules, slot);
-        if (derived)
-            derived->patch(derived, rules, place);
-    }
+    tw_derived *derived = tw_derived_of(rules);
+    if (derived)
+        derived->patch(derived, rules, place);
 }
 
 void tw_visit_affected(const tw_rules *rules, tw_cell cell, bool neighbours,
@@ -179,11 +177,9 @@ void tw_rules_destroy(tw_rules *rules) {
         return;
     const tw_allocator *allocator = &rules->map->allocator;
     tw_map_unwatch(rules->map, &rules->watcher);
-    for (tw_derived_slot slot = 0; slot < TW_DERIVED_SLOTS; slot++) {
-        tw_derived *derived = tw_derived_of(rules, slot);
-        if (derived)
-            derived->destroy(derived, allocator);
-    }
+    tw_derived *derived = tw_derived_of(rules);
+    if (derived)
+        derived->destroy(derived, allocator);
     tw_guard_destroy(&rules->cache->guard);
     tw_free(allocator, rules->cache->regions.labels);
     if (rules->moves[1] != rules->moves[0])
@@ -196,15 +192,14 @@ void tw_rules_destroy(tw_rules *rules) {
     tw_free(allocator, rules);
 }
 
-tw_derived *tw_derive(const tw_rules *rules, tw_derived_slot slot,
-                      tw_derived *(*build)(const tw_rules *rules)) {
-    if (!tw_derived_of(rules, slot)) {
+tw_derived *tw_derive(const tw_rules *rules, tw_derived *(*build)(const tw_rules *rules)) {
+    if (!tw_derived_of(rules)) {
         tw_guard_enter(&rules->cache->guard);
-        if (!tw_derived_of(rules, slot))
-            tw_atomic_store(&rules->cache->derived[slot], (intptr_t)build(rules));
+        if (!tw_derived_of(rules))
+            tw_atomic_store(&rules->cache->derived, (intptr_t)build(rules));
         tw_guard_leave(&rules->cache->guard);
     }
-    return tw_derived_of(rules, slot);
+    return tw_derived_of(rules);
 }
 
 bool tw_rules_open(const tw_rules *rules, tw_tile tile) {

@@ -5,15 +5,8 @@
 #include "base/atomic.h"
 #include "rules/pricing.h"
 
-/* Tables that a faster method derives from the rules on first need and shares between threads. */
-typedef enum tw_derived_slot {
-    TW_DERIVED_BITS,
-    TW_DERIVED_JUMPS,
-    TW_DERIVED_SWEEP,
-    TW_DERIVED_SLOTS
-} tw_derived_slot;
-
-/* The first member of such a table. */
+/* The first member of the tables that jump search derives from the rules on first need and shares
+ * between threads. */
 typedef struct tw_derived {
     /* Called after an edit for each cell that may have opened, closed, or changed its cost, height
      * or edges, once the rules are up to date. It must not fail. */
@@ -30,7 +23,7 @@ typedef struct tw_regions {
 /* What searching may change in rules that are otherwise read-only. */
 typedef struct tw_rules_cache {
     tw_guard guard;
-    tw_atomic derived[TW_DERIVED_SLOTS];
+    tw_atomic derived;
     tw_regions regions;
 } tw_rules_cache;
 
@@ -73,14 +66,13 @@ static TW_INLINE bool tw_is_open(const tw_rules *rules, tw_cell cell) {
 }
 
 /* NULL until built. */
-static inline tw_derived *tw_derived_of(const tw_rules *rules, tw_derived_slot slot) {
-    return (tw_derived *)tw_atomic_load(&rules->cache->derived[slot]); /* NOLINT */
+static inline tw_derived *tw_derived_of(const tw_rules *rules) {
+    return (tw_derived *)tw_atomic_load(&rules->cache->derived); /* NOLINT */
 }
 
 /* The slot's table, built under a lock if it is missing; NULL if `build` gives NULL. `build` must
  * not call this function. */
-tw_derived *tw_derive(const tw_rules *rules, tw_derived_slot slot,
-                      tw_derived *(*build)(const tw_rules *rules));
+tw_derived *tw_derive(const tw_rules *rules, tw_derived *(*build)(const tw_rules *rules));
 
 /* Keeps the diagonals of a square8 mask of open neighbours that the corner rule allows. */
 static TW_INLINE uint8_t tw_apply_corners(uint8_t open, tw_corners corners) {
