@@ -50,6 +50,11 @@ def add_options(parser: ArgumentParser) -> None:
     )
 
 
+def sgch_finishes(case: Case) -> bool:
+    """It does not finish preparing maps of scattered walls."""
+    return not case.name.startswith("random")
+
+
 def sgch(bench: Bench) -> Peer:
     entry = Entry(bench, "sgch-jpd")
 
@@ -101,8 +106,7 @@ def race(bench: Bench, job: str, subjects: list[Subject], peer: Peer) -> list[li
 
 def race_sgch(bench: Bench, kind: str, cases: list[Case]) -> list[Subject]:
     subjects = [measure(bench, case, WALLS) for case in cases]
-    # The peer does not finish preparing maps of scattered walls.
-    raced = [subject for subject in subjects if not subject.case.name.startswith("random")]
+    raced = [subject for subject in subjects if sgch_finishes(subject.case)]
     with bench.part(job := f"prepared, square8, {kind}, against SGCH-JPD"):
         if raced:
             queries, builds, sizes = race(bench, job, raced, sgch(bench))

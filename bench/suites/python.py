@@ -25,7 +25,7 @@ from harness import (
     require,
 )
 
-from . import games, terrain
+from . import games, prepared, terrain
 
 Tile = tuple[int, int]
 Timer = Callable[[Case], Timing]
@@ -119,11 +119,6 @@ class Race:
         find = partial(require("skimage.graph").route_through_array, costs, geometric=False)
         return time_calls(self.bench, case, find, lambda found, b: entered_cost(costs, found[0], b))
 
-    def sgch(self, case: Case) -> Timing:
-        entry = Entry(self.bench, "sgch-jpd")
-        entry.prepare(case)
-        return entry.time(case)
-
     def compare(
         self, job: str, cases: list[Case], peer: Timer, ours: dict[str, tuple[Timer, float | None]]
     ) -> None:
@@ -170,11 +165,11 @@ class Race:
             hexes("astar"),
             {"parallel": (hexes("parallel", threads=2), 1.7)},
         )
-        # The peer does not finish preparing a map of random walls.
-        finishing = [case for case in cases if not case.name.startswith("random")]
-        self.compare(
-            "game maps, sgch-jpd", finishing, self.sgch, {"prepared": (paths(prepare=True), 3)}
-        )
+        with bench.part(job := "game maps, sgch-jpd"):
+            finishing = [case for case in cases if prepared.sgch_finishes(case)]
+            self.compare(
+                job, finishing, prepared.sgch(bench), {"prepared": (paths(prepare=True), 3)}
+            )
 
     def terrain_maps(self) -> None:
         bench = self.bench

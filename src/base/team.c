@@ -198,12 +198,14 @@ bool tw_team_is_awake(const tw_team *team) {
     return false;
 }
 
-bool tw_team_sits_out(tw_team *team) {
-    if (team->runs_alone < CROWDED_AFTER)
+bool tw_team_shares_next(tw_team *team) {
+    if (tw_team_width(team) <= 1)
         return false;
+    if (team->runs_alone < CROWDED_AFTER)
+        return true;
     if (++team->runs_alone == TRY_AGAIN_AFTER)
         team->runs_alone = CROWDED_AFTER - TRIAL;
-    return true;
+    return false;
 }
 
 int tw_team_width(tw_team *team) {

@@ -31,9 +31,9 @@ void tw_team_destroy(tw_team *team);
 tw_status tw_team_run(tw_team *team, tw_job *job, void *argument, int count);
 /* Whether a job would start at once, with no thread to wake. */
 bool tw_team_is_awake(const tw_team *team);
-/* Whether to do the next of many short runs alone, because the workers seem to have no core.
- * Keeping them awake would then only take processor time from the caller. */
-bool tw_team_sits_out(tw_team *team);
+/* Whether to share the next of many short runs. Not if the workers seem to have no core: keeping
+ * them awake would then only take processor time from the caller. */
+bool tw_team_shares_next(tw_team *team);
 /* How many of the team's threads can really run at once. */
 int tw_team_width(tw_team *team);
 /* Whether this is the thread that called tw_team_run, given a job's index. */

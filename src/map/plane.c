@@ -32,8 +32,7 @@ static tw_range range_of_real(const double *values, const uint8_t *states) {
                 strands[s] = join(strands[s], (tw_range){values[i + s], values[i + s], false});
     }
     for (int i = 0; i < CHUNK && !range.fractional; i++)
-        range.fractional = states[i] == TW_OPEN && fabs(values[i]) < 0x1p52 &&
-                           values[i] != (double)(int64_t)values[i];
+        range.fractional = states[i] == TW_OPEN && !tw_is_whole(values[i]);
     for (int s = 0; s < STRANDS; s++)
         range = join(range, strands[s]);
     return range;

@@ -36,6 +36,10 @@ static TW_INLINE double tw_value(const tw_numbers *values, tw_cell cell) {
     return values->real ? values->real[cell] : values->whole ? values->whole[cell] : values->fill;
 }
 
+static TW_INLINE bool tw_is_whole(double value) {
+    return fabs(value) >= 0x1p52 || value == (double)(int64_t)value;
+}
+
 static TW_INLINE bool tw_is_small(double value) {
     return fabs(value) <= INT16_MAX && value == (int16_t)value;
 }

@@ -78,10 +78,6 @@ static void set_least_costs(tw_pricing *pricing, int directions, double per_leng
     pricing->least_slanted = pricing->length[1] * per_length;
 }
 
-static bool is_whole(double value) {
-    return value >= 0x1p52 || value == (double)(int64_t)value;
-}
-
 static void choose_real(tw_rules *rules, tw_range ground, tw_range heights) {
     const tw_rules_options *options = &rules->options;
     tw_pricing *real = &rules->real;
@@ -108,8 +104,8 @@ static void choose_real(tw_rules *rules, tw_range ground, tw_range heights) {
     set_least_costs(real, rules->map->layout.directions, ground.least * pace);
     real->integral =
         real->kind != TW_WALKING && !real->row_lengths && !ground.fractional &&
-        is_whole(real->length[0]) && is_whole(real->length[1]) &&
-        (!charged || (!heights.fractional && is_whole(real->up) && is_whole(real->down)));
+        tw_is_whole(real->length[0]) && tw_is_whole(real->length[1]) &&
+        (!charged || (!heights.fractional && tw_is_whole(real->up) && tw_is_whole(real->down)));
 }
 
 /* What makes the straight length and the climbing rates whole; 0 if nothing simple does. */
@@ -117,8 +113,9 @@ static double common_multiplier(const tw_pricing *real, double straight) {
     static const double multipliers[] = {1, 2, 4, 5, 10, 20, 100};
     for (size_t i = 0; i < TW_COUNT_OF(multipliers); i++) {
         double m = multipliers[i];
-        if (is_whole(straight * m) &&
-            (real->kind != TW_HEIGHTS || (is_whole(real->up * m) && is_whole(real->down * m))))
+        if (tw_is_whole(straight * m) &&
+            (real->kind != TW_HEIGHTS ||
+             (tw_is_whole(real->up * m) && tw_is_whole(real->down * m))))
             return m;
     }
     return 0;

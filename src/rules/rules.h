@@ -70,7 +70,7 @@ static inline tw_derived *tw_derived_of(const tw_rules *rules) {
     return (tw_derived *)tw_atomic_load(&rules->cache->derived); /* NOLINT */
 }
 
-/* The slot's table, built under a lock if it is missing; NULL if `build` gives NULL. `build` must
+/* The tables, built under a lock if they are missing; NULL if `build` gives NULL. `build` must
  * not call this function. */
 tw_derived *tw_derive(const tw_rules *rules, tw_derived *(*build)(const tw_rules *rules));
 

@@ -137,8 +137,7 @@ static bool is_worth_sharing(const meeting *state) {
         state->searcher->map->layout.cells < SMALL_MAP)
         return false;
     bool proved_long = state->round_end + 4 * (uint64_t)state->distance > LONG_SEARCH;
-    return (proved_long || tw_team_is_awake(team)) && tw_team_width(team) > 1 &&
-           !tw_team_sits_out(team);
+    return (proved_long || tw_team_is_awake(team)) && tw_team_shares_next(team);
 }
 
 static tw_status run_both_sides(meeting *state, tw_job *job) {

@@ -45,7 +45,7 @@ static TW_INLINE_NATIVELY void fill_context(context *c, tw_search *search, kerne
     const tw_walk *walk = &search->walk;
     const tw_pricing *pricing = walk->pricing;
     const tw_map *map = walk->rules->map;
-    bool guided = search->balanced || search->toward.cell != TW_NO_CELL;
+    bool guided = tw_is_guided(search);
     bool rounded = !k.whole && guided && !pricing->integral;
     c->search = search;
     c->layout = map->layout;

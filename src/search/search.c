@@ -93,17 +93,12 @@ static TW_INLINE verdict judge(const context *c, kernel k, tw_entry entry, uint6
     return (uint32_t)entry.key == ~(uint32_t)label ? EXPAND : SKIP;
 }
 
-static TW_INLINE bool pop(tw_search *search, kernel k, tw_entry *entry) {
-    return k.whole ? tw_queue_pop(&search->queue, entry)
-                   : tw_queue_pop_exact(&search->queue, entry);
-}
-
 tw_status tw_search_set_balanced(tw_search *search, bool balanced, tw_cells *waiting) {
     const kernel k = {.whole = search->labels->whole};
     context c;
     fill_context(&c, search, k);
     waiting->count = 0;
-    for (tw_entry entry; pop(search, k, &entry);)
+    for (tw_entry entry; tw_search_pop(search, k.whole, &entry);)
         if (judge(&c, k, entry, tw_label(search->labels, k.whole, entry.cell)) == EXPAND &&
             !TW_PUSH(&search->walk.rules->map->allocator, waiting, entry.cell))
             return TW_ERROR_MEMORY;
@@ -127,7 +122,7 @@ static TW_INLINE tw_halt expand(tw_search *search, uint32_t allowance, kernel k)
     uint32_t expanded = search->ahead;
     while (halt == TW_HALT_PAUSED && expanded < allowance) {
         tw_entry entry;
-        if (!pop(search, k, &entry)) {
+        if (!tw_search_pop(search, k.whole, &entry)) {
             halt = tw_label(&labels, k.whole, search->goal) ? TW_HALT_ARRIVED : TW_HALT_EXHAUSTED;
             break;
         }
@@ -155,8 +150,7 @@ FOR_EACH_KERNEL(DEFINE_KERNEL)
 static bool is_regular(const tw_search *search) {
     const tw_map *map = search->walk.rules->map;
     const tw_pricing *pricing = search->walk.pricing;
-    bool guided = search->balanced || search->toward.cell != TW_NO_CELL;
-    return !map->layout.wraps && !(guided && map->connections.link_count) &&
+    return !map->layout.wraps && !(tw_is_guided(search) && map->connections.link_count) &&
            pricing->kind != TW_WALKING && !pricing->row_lengths;
 }
 

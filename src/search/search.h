@@ -29,6 +29,16 @@ typedef struct tw_search {
     tw_queue queue;
 } tw_search;
 
+static TW_INLINE bool tw_is_guided(const tw_search *search) {
+    return search->balanced || search->toward.cell != TW_NO_CELL;
+}
+
+/* False if the queue is empty. `whole` is the labels', passed apart so that it can be a constant.
+ */
+static TW_INLINE bool tw_search_pop(tw_search *search, bool whole, tw_entry *entry) {
+    return whole ? tw_queue_pop(&search->queue, entry) : tw_queue_pop_exact(&search->queue, entry);
+}
+
 /* Begins a search with no sources, goal, estimate or limit; set those next, the sources last. The
  * labels are left as they are and must suit the walk's pricing. */
 void tw_search_begin(tw_search *search, tw_walk walk, tw_labels *labels);

@@ -128,15 +128,10 @@ tw_status tw_sweep_onward(tw_searcher *searcher, tw_search *search, const tw_los
         return TW_ERROR_UNSUPPORTED;
     spreading all;
     TW_TRY(begin(searcher, &all, &search->walk, search->labels, search->limit));
-    tw_entry entry;
-    while (search->labels->whole ? tw_queue_pop(&search->queue, &entry)
-                                 : tw_queue_pop_exact(&search->queue, &entry))
-        TW_TRY(tw_flood_queue(all.floods[0], entry.cell));
-    for (size_t i = 0; lost && i < lost->count; i++) {
-        tw_point point = tw_point_of(&searcher->map->layout, lost->items[i].cell);
-        TW_TRY(tw_frontier_offer(&all.floods[0]->frontier, tw_block_owning(point),
-                                 lost->items[i].sum));
-    }
+    for (tw_entry entry; tw_search_pop(search, search->labels->whole, &entry);)
+        TW_TRY(tw_flood_queue(all.floods[0], entry.cell, tw_sum_at(search->labels, entry.cell)));
+    for (size_t i = 0; lost && i < lost->count; i++)
+        TW_TRY(tw_flood_queue(all.floods[0], lost->items[i].cell, lost->items[i].sum));
     return finish(searcher, &all);
 }
 

@@ -82,16 +82,16 @@ tw_status tw_flood_begin(tw_flood *flood, const tw_walk *walk, tw_labels *labels
     return tw_frontier_reset(&flood->frontier, &map->layout, &map->allocator);
 }
 
-tw_status tw_flood_queue(tw_flood *flood, tw_cell cell) {
+tw_status tw_flood_queue(tw_flood *flood, tw_cell cell, double sum) {
     tw_point point = tw_point_of(&flood->relaxation.walk.rules->map->layout, cell);
     return tw_frontier_offer(&flood->frontier, tw_block_owning(point),
-                             tw_sum_at(flood->labels, cell) + tilt_at(&flood->tilt, point));
+                             sum + tilt_at(&flood->tilt, point));
 }
 
 tw_status tw_flood_seed(tw_flood *flood, tw_cell source) {
     tw_labels *labels = flood->labels;
     tw_set_label(labels, labels->whole, source, tw_label_of_sum(labels->whole, 0));
-    return tw_flood_queue(flood, source);
+    return tw_flood_queue(flood, source, 0);
 }
 
 tw_status tw_flood_step(tw_flood *flood, tw_batch *batch, void *workspace) {

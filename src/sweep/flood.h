@@ -45,8 +45,8 @@ double tw_least_step(const tw_walk *walk);
 /* After any step, call tw_floods_end whatever happens. */
 tw_status tw_flood_begin(tw_flood *flood, const tw_walk *walk, tw_labels *labels, tw_tilt tilt,
                          double limit);
-/* Has a labelled cell pass on its sum. */
-tw_status tw_flood_queue(tw_flood *flood, tw_cell cell);
+/* Has a cell's block visited, in the turn that `sum` gives it. */
+tw_status tw_flood_queue(tw_flood *flood, tw_cell cell, double sum);
 tw_status tw_flood_seed(tw_flood *flood, tw_cell source);
 /* Relaxes the next batch, which it writes to `batch`, and queues the blocks that this gives work
  * to. Floods on one thread do best to share a workspace. */

@@ -90,8 +90,7 @@ static void look_for_other(meeting *best, const tw_layout *layout, int side) {
 
 static tw_status run_round(tw_searcher *searcher, meeting *best, uint64_t batches_done) {
     best->batches = (int)TW_MIN(1 + batches_done / ROUND_DIVISOR, LONGEST_ROUND);
-    best->side_by_side = batches_done >= BATCHES_ALONE && tw_team_width(&searcher->team) > 1 &&
-                         !tw_team_sits_out(&searcher->team);
+    best->side_by_side = batches_done >= BATCHES_ALONE && tw_team_shares_next(&searcher->team);
     if (best->side_by_side) {
         TW_TRY(tw_team_run(&searcher->team, advance_side, best, 2));
     } else {
