@@ -51,8 +51,7 @@ if(TARGET tileway::files)
 endif()
 
 add_test_program(moving_ai moving_ai.c)
-math(EXPR stride "10000 / ${TILEWAY_TEST_PERCENT} / ${TILEWAY_TEST_PERCENT}")
-run_test(moving_ai moving_ai ${TILEWAY_SCENARIOS} ${stride})
+run_test(moving_ai moving_ai ${TILEWAY_SCENARIOS})
 
 file(GLOB property_sources CONFIGURE_DEPENDS properties/*.c)
 list(FILTER property_sources EXCLUDE REGEX "/main.c$")

@@ -1,5 +1,5 @@
 /* Every line of every Moving AI scenario in a folder, against its listed length.
- * Usage: moving_ai [FOLDER [N]]. `auto` and `jps` take every line, the rest one in N. */
+ * Usage: moving_ai [FOLDER]. */
 #include "support/verify.h"
 
 #include <glob.h>
@@ -46,7 +46,7 @@ static void check_line(const scene *s, tw_searcher *searcher, const graph *g, tw
     current.query = NULL;
 }
 
-static void check_scenario(const char *name, long stride) {
+static void check_scenario(const char *name) {
     char map_name[4096], listed[32];
     snprintf(map_name, sizeof map_name, "%.*s", (int)(strlen(name) - strlen(".scen")), name);
     scene model = {.world = read_world(map_name), .options = tw_default_rules()};
@@ -62,8 +62,7 @@ static void check_scenario(const char *name, long stride) {
          lines++) {
         for (int algorithm = 0; algorithm < ALGORITHM_COUNT; algorithm++) {
             q.algorithm = (tw_algorithm)algorithm;
-            if (algorithm == TW_AUTO || algorithm == TW_JPS || (lines + algorithm) % stride == 0)
-                check_line(s, searcher, &g, q, listed);
+            check_line(s, searcher, &g, q, listed);
         }
     }
     CHECK(feof(file) && lines > 0);
@@ -78,16 +77,14 @@ static void check_scenario(const char *name, long stride) {
 int main(int argc, char **argv) {
     char pattern[4096];
     snprintf(pattern, sizeof pattern, "%s/*.map.scen", argc > 1 ? argv[1] : ".");
-    long stride = argc > 2 ? strtol(argv[2], NULL, 10) : 1;
     glob_t found;
     on_failure = print_case;
-    CHECK(stride > 0);
     if (glob(pattern, 0, NULL, &found) != 0) {
         printf("skipped: nothing matches %s\n", pattern);
         return SKIPPED;
     }
     for (size_t i = 0; i < found.gl_pathc; i++)
-        check_scenario(found.gl_pathv[i], stride);
+        check_scenario(found.gl_pathv[i]);
     globfree(&found);
     return 0;
 }
